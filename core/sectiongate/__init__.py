@@ -1,0 +1,1 @@
+"""Proves that generated sections follow their workbook and drawings."""

@@ -1,0 +1,1 @@
+"""Checks measure and never judge."""

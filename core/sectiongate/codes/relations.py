@@ -1,0 +1,5 @@
+"""Codes for relations between parts."""
+
+from sectiongate.codes.entry import Code
+
+CODES: dict[str, Code] = {}

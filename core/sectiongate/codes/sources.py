@@ -1,0 +1,5 @@
+"""Codes for reading and confirming values."""
+
+from sectiongate.codes.entry import Code
+
+CODES: dict[str, Code] = {}

@@ -1,0 +1,5 @@
+"""Codes for dimensions and wiring."""
+
+from sectiongate.codes.entry import Code
+
+CODES: dict[str, Code] = {}

@@ -1,0 +1,1 @@
+"""What the user agreed to check: gate.toml, parsed and normalised."""

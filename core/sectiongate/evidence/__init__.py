@@ -1,0 +1,1 @@
+"""Raw measurements, as immutable values that can be saved and replayed."""

@@ -1,0 +1,78 @@
+"""Reading, hashing and writing files, with errors that a user can act on."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import msgspec
+
+from sectiongate.errors import GateError
+
+MAX_FILE_BYTES = 2**30
+
+
+@contextmanager
+def explained(path: Path, action: str) -> Iterator[None]:
+    """Turns the operating system's refusal to "read" or "write" a path into a GateError."""
+    try:
+        yield
+    except OSError as error:
+        if isinstance(error, FileNotFoundError):
+            remedy = "Check the name and the folder."
+        elif isinstance(error, PermissionError):
+            remedy = f"Close any program that has it open, and check that you may {action} there."
+        else:
+            remedy = "Check the path and the free space on the disk."
+        raise GateError(path, f"cannot {action} this ({error.strerror or error}).", remedy) from error
+
+
+def read_bytes(path: Path) -> bytes:
+    with explained(path, "read"):
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise GateError(path, "this file is over the limit of 1 GiB.", "Split it.")
+        return path.read_bytes()
+
+
+def read_text(path: Path) -> str:
+    """UTF-8 text, with or without the mark that Notepad puts first."""
+    try:
+        return read_bytes(path).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise GateError(path, "this file is not UTF-8 text.", "Save it again as UTF-8.") from error
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Leaves the old file or the new one, whenever the process or the disk gives out."""
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
+    with explained(path, "write"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def hash_bytes(content: bytes | memoryview) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def hash_text(content: bytes) -> str:
+    """The same for a text file whichever line ends a git checkout gave it."""
+    return hash_bytes(content.replace(b"\r\n", b"\n"))
+
+
+def hash_value(value: object) -> str:
+    """The same for equal data, whatever the order of its keys."""
+    return hash_bytes(msgspec.json.encode(value, order="sorted"))
+
+
+def bundled(name: str) -> Path:
+    """A folder that ships with the product: beside core/ in a checkout, inside the package in a wheel."""
+    package = Path(__file__).parent
+    return (package.parents[1] if package.parent.name == "core" else package / "_bundled") / name

@@ -1,0 +1,1 @@
+"""Curves, parts and frames in millimetres, and what can be measured on them."""

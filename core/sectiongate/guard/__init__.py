@@ -1,0 +1,1 @@
+"""The only place that judges: raw measurements against the locked policy."""

@@ -1,0 +1,1 @@
+"""Planning cases and regenerating the user's model for each."""

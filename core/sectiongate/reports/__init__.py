@@ -1,0 +1,1 @@
+"""Views of a verdict. They do no arithmetic of their own."""

@@ -1,0 +1,1 @@
+"""What the Dynamo and Revit adapters share. Standard library only, Python 3.9."""
