@@ -1,7 +1,43 @@
 """[revit]: how a Revit document's elements and parameters map to the contract's names."""
 
-from sectiongate.contract.terms import Terms
+from collections.abc import Iterator
+from typing import Literal
+
+from sectiongate.contract.terms import Reference, Terms, Words
+
+
+class RevitParameter(Terms):
+    """`r1 = "R1"` is short for `r1 = { name = "R1" }`."""
+
+    name: Words  # may hold {frame}
+    kind: Literal["global", "family", "instance", "type"] | None = None  # needed only among namesakes
 
 
 class RevitTerms(Terms):
-    pass
+    part_parameter: Words | None = None  # names an element's part, in place of its line style or subcategory
+    frame_parameter: Words | None = None  # names a section's frame, in place of its order along the run
+    alignment: Words | None = None  # the line style of the model lines that the sections stand on
+    alignment_start_mm: float = 0.0  # the station at which those lines start
+    parts: dict[str, Words | tuple[Words, ...]] = {}  # what Revit calls each part, where that differs
+    # false: the document has no such parameter, as with a limit that only a relation uses.
+    parameters: dict[str, Words | RevitParameter | bool] = {}
+
+    def __post_init__(self) -> None:
+        labels = {part: (names,) if isinstance(names, str) else names for part, names in self.parts.items()}
+        owners: dict[str, str] = {}
+        for part, names in labels.items():
+            for name in names:
+                if owners.setdefault(name.strip().casefold(), part) != part:
+                    raise ValueError(f'"{name}" is given for two parts. Draw each part in its own style.')
+        self.normalise("parts", labels)
+        self.normalise("parameters", {name: _in_full(name, to) for name, to in self.parameters.items()})
+
+    def references(self) -> Iterator[Reference]:
+        # Not the parts: to give one a name in Revit is not to check it.
+        return (Reference("parameter", name) for name in self.parameters)
+
+
+def _in_full(name: str, target: str | RevitParameter | bool) -> RevitParameter | bool:
+    if target is True:
+        return RevitParameter(name=name)
+    return RevitParameter(name=target) if isinstance(target, str) else target
