@@ -14,6 +14,10 @@ class GateError(Exception):
         return f"{self.where}: {self.problem} {self.remedy}".rstrip()
 
 
+class Refused(GateError):
+    """The result does not allow what was asked, such as approving a failure. Commands exit 1."""
+
+
 def suggest(name: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known name, or lists the choices when none is near."""
     from difflib import get_close_matches

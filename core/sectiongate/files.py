@@ -5,10 +5,13 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
 from sectiongate.errors import GateError
+
+T = TypeVar("T")
 
 MAX_FILE_BYTES = 2**30
 
@@ -56,6 +59,44 @@ def write_atomically(path: Path, content: bytes) -> None:
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def exclusively(path: Path, wait_s: float = 60) -> Iterator[None]:
+    """Keeps other runs from changing `path` meanwhile. The system lets go if the process is killed."""
+    from filelock import FileLock, Timeout
+
+    busy = FileLock(path.with_name(f".{path.name}.busy"))
+    with explained(path, "write"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            busy.acquire(timeout=wait_s)
+        except Timeout:
+            raise GateError(path, "another run is still writing this.", "Try again when it ends.") from None
+    try:
+        yield
+    finally:
+        busy.release()
+
+
+def read_stored(path: Path, kind: type[T], newest_format: int) -> T:
+    """A JSON file that the product wrote for users to keep."""
+    try:
+        data = msgspec.json.decode(read_text(path), type=dict[str, object])
+        if isinstance(version := data.get("format"), int) and version > newest_format:
+            raise GateError(
+                path, f"a later sectiongate wrote this (format {version}).", "Upgrade sectiongate."
+            )
+        return msgspec.convert(data, kind)
+    except msgspec.DecodeError as error:
+        raise GateError(
+            path, f"this file is damaged ({error}).", "Restore it from version control."
+        ) from error
+
+
+def write_stored(path: Path, value: object) -> None:
+    """Indented and sorted, so that version control shows what changed."""
+    write_atomically(path, msgspec.json.format(msgspec.json.encode(value, order="sorted")) + b"\n")
 
 
 def hash_bytes(content: bytes | memoryview) -> str:

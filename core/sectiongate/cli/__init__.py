@@ -7,7 +7,7 @@ from importlib import import_module
 
 import click
 
-from sectiongate.errors import GateError
+from sectiongate.errors import GateError, Refused
 from sectiongate.version import __version__
 
 
@@ -26,6 +26,9 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
+        except Refused as refusal:
+            click.echo(f"Refused. {refusal}", err=True)
+            ctx.exit(1)
         except GateError as error:
             message = str(error)
         except KeyboardInterrupt:

@@ -41,6 +41,9 @@ class Contract(Terms):
         self.normalise("parts", self.parts | exempt)
         self.normalise("unchecked", {})
         self.normalise("sources", {name: self.source(name) for name in self.sources})
+        # The order of keys in the file must change neither the cases nor the evidence.
+        for field in ("sources", "parameters", "parts", "relations", "drawings"):
+            self.normalise(field, dict(sorted(getattr(self, field).items())))
 
     def source(self, name: str) -> Source:
         source = self.sources[name]

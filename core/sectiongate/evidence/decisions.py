@@ -27,4 +27,20 @@ class Waiver(Record):
     by: str
     when: str
     until: date  # the last day on which it holds
-    sizes: dict[str, float]  # by frame, how bad the finding was; it returns when that grows
+    # By frame, how bad each symptom was, the worst first. The finding returns when that grows.
+    sizes: dict[str, tuple[float | None, ...]]
+
+
+DECISIONS_FORMAT = 1
+
+
+class Decisions(Record):
+    """The approvals file. Nothing is ever taken out of it."""
+
+    format: int
+    approvals: tuple[Approval, ...] = ()
+    waivers: tuple[Waiver, ...] = ()
+
+    def standing_approval(self, evidence_hash: str) -> Approval | None:
+        standing = (a for a in reversed(self.approvals) if a.evidence_hash == evidence_hash and not a.revoked)
+        return next(standing, None)

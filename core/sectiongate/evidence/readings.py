@@ -54,6 +54,7 @@ class Fault(Record):
     at_mm: Point | None = None
     expected: str = ""
     found: str = ""
+    authority: str = ""
     size: float | None = None  # how bad, larger is worse; a waiver lapses when it grows
     remedy: str = ""  # in place of the catalogue's, such as "Reverse frame 12."
 

@@ -43,6 +43,8 @@ class Place(Record):
     found: str = ""
     authority: str = ""
     size: float | None = None
+    message: str = ""  # these two only where they differ from the finding's
+    remedy: str = ""
 
 
 class Finding(Record):
@@ -105,7 +107,7 @@ class Report(Record):
     policy: Policy
     findings: tuple[Finding, ...]
     punch_list: tuple[Cause, ...]
-    awaiting_decision: tuple[str, ...]  # "drawing.role" for each authority difference
+    authority_differences: tuple[str, ...]  # each as "drawing.role"; an approval must decide them all
     approval: Approval | None
     counts: Counts
     evidence_hash: str

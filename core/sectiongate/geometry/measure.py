@@ -52,10 +52,10 @@ def measure(part: Part, property_name: str) -> float | None:
         return _OF_BOUNDS[property_name](bounds(part))
     if property_name in _OF_CIRCLE:
         circle = circle_of(part, ON_CIRCLE_MM)
-        return circle and _OF_CIRCLE[property_name](circle)
+        return None if circle is None else _OF_CIRCLE[property_name](circle)
     if property_name == "count":
         return float(len(members(part)))
-    return {"length": length_mm, "area": area_mm2}[property_name](part)
+    return area_mm2(part) if property_name == "area" else length_mm(part)
 
 
 def accuracy_mm(part: Part) -> float:

@@ -1,0 +1,52 @@
+"""A gate with its sources read: where every command starts."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from sectiongate.contract.load import load_gate
+from sectiongate.contract.policy import POLICY
+from sectiongate.contract.schema import Gate
+from sectiongate.evidence.decisions import DECISIONS_FORMAT, Decisions
+from sectiongate.evidence.inputs import Inputs
+from sectiongate.evidence.readings import Fault
+from sectiongate.files import read_stored
+from sectiongate.gate.results import AnyPath
+from sectiongate.guard.lock import Lock, today
+from sectiongate.guard.terms import Lock, todayedTerms, drift, terms_of
+from sectiongate.guard.verdict import Standing
+from sectiongate.sources.inputs import read_inputs
+from sectiongate.sources.library import Sources
+
+
+class Project(NamedTuple):
+    gate: Gate
+    sources: Sources
+    inputs: Inputs
+    terms: LockedTerms
+
+    def standing(self, lock: Lock) -> Standing:
+        return Standing(self.gate.contract.scope, POLICY, lock, read_decisions(self.gate.path), today())
+
+    def drift_faults(self, lock: Lock) -> tuple[Fault, ...]:
+        lines = drift(lock.terms, self.terms)
+        return tuple(Fault(code="LOCKED_THRESHOLD_DRIFT", key="lock", message=line) for line in lines)
+
+
+def open_project(path: AnyPath) -> Project:
+    gate = load_gate(Path(path))
+    sources = Sources(gate)
+    inputs = read_inputs(gate, sources)
+    return Project(gate, sources, inputs, terms_of(gate.contract, (frame.name for frame in inputs.frames)))
+
+
+def decisions_path(contract_path: Path) -> Path:
+    return contract_path.with_suffix(".approvals.json")
+
+
+def read_decisions(contract_path: Path) -> Decisions:
+    path = decisions_path(contract_path)
+    return (
+        read_stored(path, Decisions, DECISIONS_FORMAT)
+        if path.exists()
+        else Decisions(format=DECISIONS_FORMAT)
+    )

@@ -1,0 +1,101 @@
+"""From faults to findings, and from findings to the punch list."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from math import inf
+
+from sectiongate.codes import CATALOGUE
+from sectiongate.evidence.readings import BASELINE, Fault
+from sectiongate.evidence.report import Cause, Finding, Place
+from sectiongate.files import hash_value
+
+# The catalogue lists causes before their effects: a source before a dimension, a dimension before a drawing.
+_POSITION = {code: position for position, code in enumerate(CATALOGUE)}
+
+
+def badness(size: float | None) -> float:
+    """What could not be measured is worse than any figure. Noise in the last digits does not count."""
+    return inf if size is None else round(size, 4)
+
+
+def findings_of(faults: Iterable[Fault]) -> tuple[Finding, ...]:
+    """One finding for the same fault in any number of frames."""
+    groups = defaultdict(list)
+    for fault in faults:
+        groups[fault.code, fault.key, fault.parts].append(fault)
+    findings = [_finding(sorted(group, key=lambda fault: -badness(fault.size))) for group in groups.values()]
+    return tuple(sorted(findings, key=_rank))
+
+
+def _rank(finding: Finding) -> tuple[bool, bool, int, str, tuple[str, ...]]:
+    integrity = CATALOGUE[finding.code].integrity
+    return not finding.blocking, not integrity, _POSITION[finding.code], finding.key, finding.parts
+
+
+def _finding(faults: list[Fault]) -> Finding:
+    first, entry = faults[0], CATALOGUE[faults[0].code]
+    return Finding(
+        id=hash_value([first.code, first.key, first.parts])[:8],
+        code=first.code,
+        blocking=entry.blocking,
+        message=first.message,
+        parts=first.parts,
+        key=first.key,
+        parameters=tuple(sorted({name for fault in faults for name in fault.parameters})),
+        count=len(faults),
+        places=tuple(
+            Place(
+                frame=fault.frame,
+                case=fault.case,
+                at_mm=fault.at_mm,
+                expected=fault.expected,
+                found=fault.found,
+                authority=fault.authority,
+                size=fault.size,
+                message="" if fault.message == first.message else fault.message,
+                remedy="" if fault.remedy == first.remedy else fault.remedy,
+            )
+            for fault in faults
+        ),
+        remedy=first.remedy or entry.remedy,
+    )
+
+
+def punch_list(findings: Sequence[Finding]) -> tuple[Cause, ...]:
+    """Blocking findings that blame one parameter, or else name one part, are one cause.
+
+    This only arranges the findings: every one stays, and blocks or not on its own.
+    """
+    groups: list[list[Finding]] = []
+    # Those that blame a parameter go first, so that the rest can join them through a part.
+    for finding in sorted(findings, key=lambda finding: not finding.parameters):
+        if group := next((group for group in groups if any(_share_cause(finding, f) for f in group)), None):
+            group.append(finding)
+        else:
+            groups.append([finding])
+    groups = sorted((sorted(group, key=_telling) for group in groups), key=lambda group: _rank(group[0]))
+    return tuple(
+        Cause(
+            title=group[0].message,
+            blocking=group[0].blocking,
+            symptoms=sum(finding.count for finding in group),
+            finding_ids=tuple(finding.id for finding in group),
+        )
+        for group in groups
+    )
+
+
+def _telling(finding: Finding) -> tuple[bool, bool, int]:
+    # A fault that shows at today's values is easier to grasp than one that needs a changed case.
+    today = any(place.case in ("", BASELINE) for place in finding.places)
+    return not finding.parameters, not today, _POSITION[finding.code]
+
+
+def _share_cause(finding: Finding, other: Finding) -> bool:
+    if not (finding.blocking and other.blocking):
+        return False
+    if CATALOGUE[finding.code].integrity or CATALOGUE[other.code].integrity:
+        return finding.code == other.code
+    if finding.parameters:
+        return not set(finding.parameters).isdisjoint(other.parameters)
+    return not set(finding.parts).isdisjoint(other.parts)

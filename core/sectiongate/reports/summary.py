@@ -1,0 +1,58 @@
+"""The short summary for a terminal."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from sectiongate.errors import listed
+from sectiongate.evidence.report import Finding, Report
+from sectiongate.reports import words
+
+MOST_CAUSES = 10
+MOST_LINES = 12
+
+
+def summary(report: Report) -> str:
+    return printable("\n".join(_lines(report)))
+
+
+def findings_summary(findings: Sequence[Finding]) -> str:
+    return printable("\n".join(line for n, finding in enumerate(findings, 1) for line in _item(n, [finding])))
+
+
+def printable(text: str) -> str:
+    """Keeps control codes in a user's text from steering the terminal."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
+
+
+def _lines(report: Report) -> Iterator[str]:
+    yield words.headline(report)
+    yield f"Scope: {report.scope}"
+    yield words.tally(report)
+    causes = words.causes(report)
+    for number, findings in enumerate(causes[:MOST_CAUSES], 1):
+        yield from _item(number, findings)
+    if len(causes) > MOST_CAUSES:
+        yield f"\n{len(causes) - MOST_CAUSES} more of the {len(causes)} items are in report.html."
+    yield ""
+    if report.authority_differences and not report.approval:
+        yield f"To decide when approving: {listed(report.authority_differences)}"
+    if report.not_checked:
+        yield "Not checked:"
+        yield from (f"  - {line}" for line in report.not_checked)
+    yield f"Terms: {words.terms_line(report)}"
+
+
+def _item(number: int, findings: Sequence[Finding]) -> Iterator[str]:
+    first, *others = findings
+    note = "" if first.blocking else ", does not block"
+    yield f"\n{number}. {first.code} (id {first.id}{note})"
+    messages = words.messages(first)
+    details = [
+        *messages[:MOST_LINES],
+        len(messages) > MOST_LINES and f"And {len(messages) - MOST_LINES} more.",
+        words.where(first) and f"Where: {words.where(first)}",
+        first.places[0].authority and f"Authority: {first.places[0].authority}",
+        others and "Also shows as: " + listed((f"{other.code} (id {other.id})" for other in others), 4),
+        words.waiver_line(first) or f"To do: {' '.join(words.remedies(first)[:3])}",
+    ]
+    yield from (f"   {detail}" for detail in details if detail)
