@@ -31,6 +31,7 @@ class FrameInputs(Record):
     name: str
     station_mm: float | None
     values: dict[str, Value]  # by parameter; every parameter has one
+    station: Value | None = None  # where a cell gave the station
 
 
 class Inputs(Record):

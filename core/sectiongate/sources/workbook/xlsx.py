@@ -1,0 +1,177 @@
+"""What calamine leaves out of an xlsx or xlsm file, strict or not."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from html import unescape
+from io import BytesIO
+from itertools import product
+from xml.etree.ElementTree import Element, iterparse
+
+from sectiongate.contract.addresses import (
+    MAX_ROWS,
+    Cell,
+    cell_name,
+    parse_area,
+    parse_cell,
+)
+from sectiongate.sources.workbook.cells import Markup, may_show_unit
+from sectiongate.sources.workbook.contents import DefinedName, Picture, Table, Text
+from sectiongate.sources.workbook.formulas import shifted
+from sectiongate.sources.workbook.package import Package, attribute, local
+
+PERCENT_FORMATS = {9: "0%", 10: "0.00%"}  # built in, so no file spells them out
+
+_YES = ("1", "true")
+# Parsing a sheet in Python takes five times as long as reading its values, so byte searches come first.
+_MARKUP = re.compile(rb"[<:]f[ >]|hidden=.[1t]| vm=")
+_NO_RESULT = re.compile(rb"f>\s*(?:</(?:\w+:)?c>|<v ?/>|<v></v>)")
+_PAGE_TEXT = re.compile(rb"(?:odd|even|first)(?:Header|Footer)>([^<]+)</")
+
+
+class Xlsx(Package):
+    @cached_property
+    def _book(self) -> Element:
+        return self.xml(self.main)
+
+    @cached_property
+    def sheet_parts(self) -> dict[str, str]:
+        links = self.links(self.main)
+        ids = {sheet.get("name", ""): attribute(sheet, "id") for sheet in self._book.iterfind("{*}sheets/*")}
+        return {name: links[link].part for name, link in ids.items()}
+
+    @cached_property
+    def _sheet_xml(self) -> dict[str, bytes]:
+        return {sheet: self.read(part) for sheet, part in self.sheet_parts.items()}
+
+    @cached_property
+    def _formats(self) -> dict[str, str]:
+        """The number formats that may show a unit, by the style number that cells carry."""
+        found = {}
+        for styles in map(self.xml, self.linked(self.main, "styles")):
+            codes = PERCENT_FORMATS | {
+                int(entry.get("numFmtId", 0)): entry.get("formatCode", "")
+                for entry in styles.iterfind("{*}numFmts/*")
+            }
+            for number, style in enumerate(styles.iterfind("{*}cellXfs/*")):
+                if may_show_unit(code := codes.get(int(style.get("numFmtId", 0)), "")):
+                    found[str(number)] = code
+        return found
+
+    def markup(self, sheet: str) -> Markup:
+        markup, xml = Markup(), self._sheet_xml[sheet]
+        if not self._formats and not _MARKUP.search(xml):
+            return markup
+        shared: dict[str, tuple[str, Cell]] = {}
+        row = -1
+        for _, element in iterparse(BytesIO(xml)):
+            if element.tag.endswith("}row"):
+                row = int(element.get("r", row + 2)) - 1
+                if element.get("hidden") in _YES:
+                    markup.hidden_rows.append(row)
+                self._read_row(element, row, markup, shared)
+                element.clear()
+            elif element.tag.endswith("}col") and element.get("hidden") in _YES:
+                markup.hidden_columns.append((int(element.get("min", 1)) - 1, int(element.get("max", 1)) - 1))
+        return markup
+
+    def _read_row(
+        self, cells: Element, row: int, markup: Markup, shared: dict[str, tuple[str, Cell]]
+    ) -> None:
+        # A cell without an address follows the one before it.
+        address, steps = "", 0
+        for element in cells:
+            address, steps = (element.attrib["r"], 0) if "r" in element.attrib else (address, steps + 1)
+            formula = element[0] if len(element) and element[0].tag.endswith("}f") else None
+            code = self._formats.get(element.get("s", "0")) if len(element) else None
+            if formula is None and not code and "vm" not in element.attrib:
+                continue
+            cell = (row, (parse_cell(address)[1] if address else -1) + steps)
+            if code:
+                markup.formats[cell] = code
+            if "vm" in element.attrib:
+                markup.pictures[cell] = int(element.attrib["vm"])
+            if formula is None:
+                continue
+            markup.formulas[cell] = text = formula.text or ""
+            if formula.get("t") == "shared":
+                text, origin = shared.setdefault(formula.get("si", ""), (text, cell))
+                markup.formulas[cell] = shifted(text, origin, cell)
+            elif formula.get("t") == "array":
+                area = parse_area(formula.get("ref", cell_name(cell)))
+                if area.size <= MAX_ROWS:
+                    spilled = product(range(area.top, area.bottom + 1), range(area.left, area.right + 1))
+                    markup.formulas |= dict.fromkeys(spilled, text)
+
+    def lacks_results(self, sheet: str) -> bool:
+        return bool(_NO_RESULT.search(self._sheet_xml[sheet]))
+
+    def names(self) -> list[DefinedName]:
+        sheets = {str(number): name for number, name in enumerate(self.sheet_parts)}
+        return [
+            DefinedName(
+                name=name.get("name", ""),
+                sheet=sheets.get(name.get("localSheetId", ""), ""),
+                refers_to=name.text or "",
+            )
+            for name in self._book.iterfind("{*}definedNames/*")
+        ]
+
+    def tables(self) -> list[Table]:
+        return [
+            Table(name=table.get("displayName", ""), sheet=sheet, range=table.get("ref", ""))
+            for sheet, part in self.sheet_parts.items()
+            for table in map(self.xml, self.linked(part, "table"))
+        ]
+
+    def comments(self, sheet: str) -> Iterator[Text]:
+        # Excel repeats each thread in an old-style note, wrapped in a notice, so the thread replaces it.
+        by_cell: dict[str, str] = {}
+        for part in self.linked(self.sheet_parts[sheet], "comments"):
+            for note in self.xml(part).iterfind(".//{*}comment"):
+                runs = [*note.iterfind("{*}text/{*}t"), *note.iterfind("{*}text/{*}r/{*}t")]
+                by_cell[note.get("ref", "")] = "".join(run.text or "" for run in runs)
+        threads: dict[str, list[str]] = {}
+        for part in self.linked(self.sheet_parts[sheet], "threadedComment"):
+            for reply in self.xml(part).iterfind("{*}threadedComment"):
+                threads.setdefault(reply.get("ref", ""), []).append(reply.findtext("{*}text", ""))
+        by_cell |= {cell: "\n".join(replies) for cell, replies in threads.items()}
+        return (Text(text.strip(), "comment", f"{sheet}!{cell}") for cell, text in by_cell.items())
+
+    def notes(self) -> list[Text]:
+        return super().notes() + [
+            Text(
+                re.sub(r'&(?:"[^"]*"|K\w{6}|[0-9]+|[A-Z])', " ", unescape(text.decode())).strip(),
+                "page header",
+                sheet,
+            )
+            for sheet, xml in self._sheet_xml.items()
+            for text in _PAGE_TEXT.findall(xml, max(xml.rfind(b"sheetData"), 0))
+        ]
+
+    def pictures(self) -> list[Picture]:
+        images = self._cell_images()
+        return super().pictures() + [
+            Picture(sheet=sheet, image=images[number], placement="in-cell", cell=cell_name(cell))
+            for sheet in (self.sheet_parts if images else ())
+            for cell, number in self.markup(sheet).pictures.items()
+            if number in images
+        ]
+
+    def _cell_images(self) -> dict[int, str]:
+        """The image behind each metadata number. The way leads through four parts."""
+        parts = {link.kind: link.part for link in self.links(self.main).values()}
+        kinds = ("sheetMetadata", "rdRichValue", "rdRichValueStructure", "richValueRel")
+        if not parts.keys() >= set(kinds):
+            return {}
+        metadata, values, structures, images = (self.xml(parts[kind]) for kind in kinds)
+        links = self.links(parts["richValueRel"])
+        blocks = metadata.findall("{*}futureMetadata[@name='XLRICHVALUE']//{*}rvb")
+        found = {}
+        for number, record in enumerate(metadata.iterfind("{*}valueMetadata/{*}bk/{*}rc"), 1):
+            value = values[int(blocks[int(record.attrib["v"])].attrib["i"])]
+            fields = (field for field in value if local(field.tag) == "v")
+            for key, field in zip(structures[int(value.attrib["s"])], fields, strict=False):
+                if key.get("n") == "_rvRel:LocalImageIdentifier":
+                    found[number] = links[attribute(images[int(field.text or 0)], "id")].part
+        return found
