@@ -1,0 +1,62 @@
+"""Looks for text or a number in source files, and accounts for everything that it did not search."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from sectiongate.errors import GateError
+from sectiongate.immutable import Immutable
+from sectiongate.sources.dxf import is_cad
+from sectiongate.sources.search.places import Hit, Searched, search_dxf, search_pdf, search_workbook
+from sectiongate.sources.search.query import Query, parse_query
+
+_PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".gif", ".webp", ".emf", ".wmf")
+
+
+class Note(Immutable):
+    file: str
+    what: str
+
+
+class Unread(Note):
+    failed: bool = False  # the whole file could not be opened
+
+
+class Found(Immutable):
+    hits: tuple[Hit, ...]
+    searched: tuple[Note, ...]
+    unread: tuple[Unread, ...]
+
+    @property
+    def inconclusive(self) -> bool:
+        """No hit, but not because the text is absent."""
+        return not self.hits and (not self.searched or any(entry.failed for entry in self.unread))
+
+
+def find(text: str, paths: Iterable[Path], encoding: str | None = None) -> Found:
+    """One bad file does not stop the search of the others. `encoding` is that of DXF and CSV files."""
+    query = parse_query(text)
+    hits: list[Hit] = []
+    searched, unread = [], []
+    for path in dict.fromkeys(map(Path, paths)):
+        file = path.as_posix()
+        try:
+            result = _search(query, path, encoding)
+        except GateError as error:
+            where = error.where.removeprefix(str(path)).lstrip(", ")
+            what = " ".join(filter(None, (where and f"{where}:", error.problem, error.remedy)))
+            unread.append(Unread(file=file, what=what, failed=True))
+            continue
+        hits += result.hits
+        searched += (Note(file=file, what=what) for what in result.covered)
+        unread += (Unread(file=file, what=what) for what in result.unread)
+    return Found(hits=tuple(hits), searched=tuple(searched), unread=tuple(unread))
+
+
+def _search(query: Query, path: Path, encoding: str | None) -> Searched:
+    if is_cad(path):
+        return search_dxf(query, path, encoding)
+    if path.suffix.lower() == ".pdf":
+        return search_pdf(query, path)
+    if path.suffix.lower() in _PICTURES and path.is_file():
+        return Searched([], [], ["text inside this picture"])
+    return search_workbook(query, path, encoding)

@@ -1,0 +1,151 @@
+"""What counts as a hit: the same words however they are typed, or the same quantity in any unit."""
+
+import re
+from bisect import bisect
+from math import isclose
+
+from sectiongate.errors import GateError
+from sectiongate.sources.numbers import WORTH, Quantity, fold, numbers_in
+
+MAX_QUERY_CHARACTERS = 1000
+# As a unit: whichever would make the number a hit. It picks the cells whose labels are worth reading.
+ANY_UNIT = "any"
+# A formula's result is seldom the very number that a person types.
+_CLOSE = 1e-9
+_DIAMETER = re.compile("[∅⌀φ]")
+_LENGTHS = ("mm", "cm", "dm", "m", "km", "in", "ft")
+_ANGLES = ("deg", "rad", "gon")
+_RATIOS = ("%", "‰")
+_ALIKE = {unit: kind for kind in (_LENGTHS, _ANGLES, _RATIOS) for unit in kind}
+# The units that a number without one is likely to be in. Trying all would find 600 and 60 for 6 m.
+_UNSTATED = {_LENGTHS: ("mm", "m"), _ANGLES: ("deg",), _RATIOS: ("%", "none")}
+_FEET_AND_INCHES = ("in", "ft")
+
+
+def _folded(text: str) -> str:
+    folded = fold(text)
+    # Drafters type any of four characters for a diameter.
+    return folded if folded.isascii() else _DIAMETER.sub("ø", folded)
+
+
+def _spaced(text: str) -> str:
+    return " ".join(map(_folded, text.split()))
+
+
+class Phrase:
+    """Words, in which a number matches only the whole of a number, in any unit."""
+
+    def __init__(self, text: str) -> None:
+        self._needle = _folded(text)
+        before = r"(?<![0-9])(?<![0-9][.,])" if self._needle[0].isdigit() else ""
+        after = r"(?![0-9]|[.,]0*[1-9])" if self._needle[-1].isdigit() else ""
+        self._pattern = re.compile(before + " ?".join(map(re.escape, self._needle)) + after)
+        self._in_inner_units = _in_inner_units(text, None)
+        self._longest_word = max(self._in_inner_units.split("\0")[::2], key=len)
+
+    def in_text(self, text: str, decimal: str | None = None, unit: str | None = None) -> bool:
+        folded = _folded(text)
+        if self._needle in folded and self._pattern.search(_spaced(text)):
+            return True
+        return (
+            "\0" in self._in_inner_units
+            and self._longest_word in folded
+            and self._in_inner_units in _in_inner_units(text, decimal)
+        )
+
+    def is_number(self, value: float, unit: str | None = None) -> bool:
+        return False
+
+
+def _in_inner_units(text: str, decimal: str | None) -> str:
+    """Folded text with each number spelled one way, between a pair of null characters."""
+    pieces, done = [], 0
+    for number in numbers_in(text, decimal):
+        if len(number.meanings) == 1:
+            size = number.meanings[0] * WORTH[number.unit or "none"]
+            kind = _ALIKE[number.unit][0] if number.unit else ""
+            pieces += [_folded(text[done : number.start]), f"{size:.9g}{kind}"]
+            done = number.end
+    return "\0".join([*pieces, _folded(text[done:])])
+
+
+class Number:
+    """A quantity. Where the query or the text is ambiguous, as "1,200" is, either meaning is a hit."""
+
+    def __init__(self, text: str, wanted: Quantity) -> None:
+        self._wanted = wanted
+        # In "EL-800" the dash may be a sign, which only the query can say.
+        self._as_typed = Phrase(text) if text.startswith("-") else None
+        unit = wanted.unit
+        self._likely = _edges(self._in_units(_likely_units(unit)) if unit else list(wanted.meanings))
+        possible = self._sizes_in_any_unit()
+        self._possible, self._telltale = _edges(possible), _telltale(possible)
+
+    def _in_units(self, units: tuple[str, ...]) -> list[float]:
+        worth = WORTH[self._wanted.unit or "none"]
+        return [size * worth / WORTH[unit] for size in self._wanted.meanings for unit in units]
+
+    def _sizes_in_any_unit(self) -> list[float]:
+        if self._wanted.unit:
+            return self._in_units(_ALIKE[self._wanted.unit])
+        return [
+            size * WORTH[assumed] / WORTH[unit]
+            for size in self._wanted.meanings
+            for unit in _ALIKE
+            for assumed in _likely_units(unit)
+        ]
+
+    def is_number(self, value: float, unit: str | None = None) -> bool:
+        if unit is None or unit == ANY_UNIT:
+            return bisect(self._possible if unit else self._likely, value) % 2 == 1
+        own = self._wanted.unit
+        if own and _ALIKE[own] != _ALIKE[unit]:
+            return False
+        return any(
+            isclose(size * WORTH[assumed], value * WORTH[unit], rel_tol=_CLOSE)
+            for size in self._wanted.meanings
+            for assumed in ((own,) if own else _likely_units(unit))
+        )
+
+    def in_text(self, text: str, decimal: str | None = None, unit: str | None = None) -> bool:
+        """`unit` is that of the numbers in the text that have none of their own."""
+        if not self._telltale.search(text):
+            return False
+        # "700 200" is one number to some drafters and two to others.
+        readings = {text, re.sub(r"(?<=[0-9]{2}) (?=[0-9])", "\t", text)}
+        numbers = (number for reading in readings for number in numbers_in(reading, decimal))
+        if any(self.is_number(size, number.unit or unit) for number in numbers for size in number.meanings):
+            return True
+        return self._as_typed is not None and self._as_typed.in_text(text, decimal)
+
+
+def _likely_units(unit: str) -> tuple[str, ...]:
+    return (unit, *_UNSTATED[_ALIKE[unit]], *(_FEET_AND_INCHES if unit in _FEET_AND_INCHES else ()))
+
+
+def _edges(sizes: list[float]) -> list[float]:
+    """Each size's lower and upper limit, in order, so that one bisection tests a cell against them all."""
+    distinct = sorted({float(f"{size:.12g}") for size in sizes})
+    return [size + side * (abs(size) * _CLOSE + 1e-12) for size in distinct for side in (-1, 1)]
+
+
+def _telltale(sizes: list[float]) -> re.Pattern[str]:
+    """What a text must hold to be worth parsing: a size's first digits, a fraction, feet, or wide digits."""
+    leads = {f"{abs(size):.9e}".replace(".", "")[:10].rstrip("0")[:3] or "0" for size in sizes}
+    return re.compile("|".join(["[/'’′０-９]", *(r"\D?".join(lead) for lead in sorted(leads))]))
+
+
+Query = Phrase | Number
+
+
+def parse_query(text: str) -> Query:
+    text = text.strip()
+    if not fold(text):
+        raise GateError("find", "there is nothing to look for.", "Give some text or a number.")
+    if len(text) > MAX_QUERY_CHARACTERS:
+        raise GateError("find", f"the text is over {MAX_QUERY_CHARACTERS} characters.", "Give a part of it.")
+    spaced = " ".join(text.split())
+    match numbers_in(spaced):
+        case [number] if number.meanings and number.end - number.start == len(spaced):
+            return Number(spaced, number)
+    return Phrase(text)
