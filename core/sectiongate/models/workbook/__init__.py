@@ -1,0 +1,1 @@
+"""Changed copies of a workbook, with the formulas that the changes feed calculated again."""
