@@ -1,0 +1,1 @@
+"""The code behind the Dynamo nodes. Standard library and pythonnet only, Python 3.9."""

@@ -1,0 +1,108 @@
+"""The nodes that ask the core for a verdict, and those that act on one."""
+
+from __future__ import annotations
+
+import json
+import webbrowser
+from pathlib import Path
+from typing import Any
+
+from sectiongate_bridge.core import ask
+from sectiongate_bridge.errors import BridgeError
+from sectiongate_bridge.planes import mm_per
+from sectiongate_dynamo.conversions import point_to_dynamo
+from sectiongate_dynamo.frames import BASELINE, Frame, frames_of, recording_of
+from sectiongate_dynamo.ports import Outputs, counted, made_by, node, number, switch, text, wrong
+from sectiongate_dynamo.session import full_path, model_files
+
+_LONGEST_WAIT_S = 3600
+NO_VERDICT: Outputs = {"result": None, "passed": False, "state": "could not run", "findings": []}
+
+
+@node(**NO_VERDICT)
+def check(frames: object, contract: object, time_limit_s: object, refresh: object) -> Outputs:
+    seconds = number("timeLimit", time_limit_s)
+    if not 0 < seconds <= _LONGEST_WAIT_S:
+        raise wrong("timeLimit", time_limit_s, f"seconds, above 0 and up to {_LONGEST_WAIT_S}")
+    built, contract_path = frames_of(frames), full_path("contract", contract)
+    verdict = ask("check", seconds, gate=contract_path, modelFiles=model_files(), **recording_of(built))
+    return shown(verdict, [frame for frame in built if frame["case"] == BASELINE], contract_path)
+
+
+def shown(verdict: dict[str, Any], baseline: list[Frame], contract: str | None) -> Outputs:
+    return {
+        "result": {
+            "kind": "result",
+            "verdict": json.dumps(verdict),
+            "frames": baseline,
+            "contract": contract,
+        },
+        "passed": verdict["technicalPass"],
+        "state": verdict["state"],
+        "findings": [f"{finding['code']}: {finding['message']}" for finding in verdict["findings"]],
+        "message": verdict["text"],
+    }
+
+
+def _opened(value: object) -> tuple[dict[str, Any], dict[str, Any]]:
+    result = made_by("result", "result", value)
+    return result, json.loads(result["verdict"])
+
+
+@node(geometry=[], allowed=False)
+def gate(value: object, part_name: object, refresh: object) -> Outputs:
+    """Hands on the very objects that were checked, so that no other geometry can be wired through."""
+    result, checked = _opened(value)
+    name, frames = text("partName", part_name), result["frames"]
+    if result["contract"] is None:
+        raise BridgeError("CheckLoft has no contract, so it cannot open the gate. Connect a Check node.")
+    if not checked["technicalPass"]:
+        return {"message": f"Shut. {checked['headline']}"}
+    data = {frame["name"]: json.loads(frame["data"]) for frame in frames}
+    # Dynamo keeps a node's old outputs, and the approval may have been given or revoked since.
+    now = ask("status", gate=result["contract"], frames=data)
+    if now["evidenceHash"] != checked["evidenceHash"] and now["downstreamAllowed"]:
+        return {"message": "Shut. The approved result is not the one on this wire. Run Check again."}
+    if not now["downstreamAllowed"]:
+        return {"message": f"Shut. {now['headline']}"}
+    along = sorted(frames, key=lambda frame: data[frame["name"]].get("station", 0.0))
+    if not (geometry := [frame["geometry"][name] for frame in along if frame["geometry"].get(name)]):
+        known = sorted({part for frame in frames for part in frame["geometry"]})
+        raise BridgeError(f'No frame has a part "{name}". Choose from: {", ".join(known)}.')
+    if all(len(items) == 1 for items in geometry):
+        geometry = [items[0] for items in geometry]
+    return {"geometry": geometry, "allowed": True, "message": f"Open. {now['headline']}"}
+
+
+@node(points=[], labels=[], geometry=[])
+def failing_places(value: object, unit: object) -> Outputs:
+    (result, verdict), mm_per_unit = _opened(value), mm_per(text("unit", unit))
+    geometry = {frame["name"]: frame["geometry"] for frame in result["frames"]}
+    blocking = [finding for finding in verdict["findings"] if finding["blocking"]]
+    places = [(finding, place) for finding in blocking for place in finding["places"]]
+    located = [(finding, place) for finding, place in places if place["point"]]
+    parts = dict.fromkeys((place["frame"], part) for finding, place in places for part in finding["parts"])
+    return {
+        "points": [point_to_dynamo(place["point"], mm_per_unit) for _, place in located],
+        "labels": [f"{place['frame']}: {finding['message']}" for finding, place in located],
+        "geometry": [item for frame, part in parts for item in geometry.get(frame, {}).get(part, ())],
+        "message": f"{counted(len(blocking), 'blocking finding')}, with {counted(len(located), 'point')}.",
+    }
+
+
+@node(path=None)
+def export_recording(frames: object, contract: object, path: object) -> Outputs:
+    request = {"gate": full_path("contract", contract), "to": full_path("path", path)}
+    answer = ask("record", **request, modelFiles=model_files(), **recording_of(frames_of(frames)))
+    return {"path": answer["path"], "message": "Exported. Commit it with the contract and the graph."}
+
+
+@node(path=None)
+def open_report(value: object, wanted: object) -> Outputs:
+    report = Path(_opened(value)[1]["report"])
+    if not report.is_file():
+        raise BridgeError("This result has no report, or it has been deleted. Run Check again.")
+    if not switch("open", wanted):
+        return {"path": str(report), "message": 'Set "open" to true to show the report.'}
+    opened = webbrowser.open(report.as_uri())
+    return {"path": str(report), "message": "Opened." if opened else "No browser answered. Open the path."}
