@@ -13,7 +13,7 @@ from sectiongate.cli._options import gate_argument, reason_option
 def command(gate: Path, reason: str) -> None:
     """Accept changed terms, with a reason."""
     from sectiongate.gate.relock import lock
-    from sectiongate.reports.summary import printable
+    from sectiongate.reports.words import printable
 
     held = lock(gate, reason=reason)
     revision = held.history[-1] if held.history else None

@@ -17,7 +17,8 @@ def command(gate: Path, out: Path | None, approved: bool) -> None:
     It replays the saved geometry, so it needs no host and runs no model.
     """
     from sectiongate.gate.verify import verify
-    from sectiongate.reports.summary import findings_summary, printable, summary
+    from sectiongate.reports.summary import findings_summary, summary
+    from sectiongate.reports.words import printable
 
     result = verify(gate, out)
     if result.holds and result.report:

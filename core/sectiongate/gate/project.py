@@ -12,7 +12,7 @@ from sectiongate.evidence.readings import Fault
 from sectiongate.files import read_stored
 from sectiongate.gate.results import AnyPath
 from sectiongate.guard.lock import Lock, today
-from sectiongate.guard.terms import Lock, todayedTerms, drift, terms_of
+from sectiongate.guard.terms import LockedTerms, drift, terms_of
 from sectiongate.guard.verdict import Standing
 from sectiongate.sources.inputs import read_inputs
 from sectiongate.sources.library import Sources

@@ -13,11 +13,14 @@ from sectiongate.contract.load import contract_path
 from sectiongate.errors import GateError
 from sectiongate.evidence.report import Report
 from sectiongate.files import exclusively, explained, read_bytes, write_atomically
+from sectiongate.reports.junit import junit_xml
+from sectiongate.reports.markdown import markdown_summary
 
 if TYPE_CHECKING:
     from sectiongate.checks.raster import Overlay
 
 AnyPath = str | PathLike[str]
+JUNIT, MARKDOWN, PUNCH_LIST = "junit.xml", "summary.md", "punch-list.xlsx"
 
 
 class Results(NamedTuple):
@@ -57,11 +60,11 @@ class Results(NamedTuple):
         return None
 
     def retire(self) -> None:
-        """Takes away everything that shows a verdict, so that a run which stops leaves no old green behind."""
+        """Takes away all that shows a verdict, so that a run which stops leaves no old green behind."""
         with explained(self.folder, "write"):
             if self.report.exists():
                 self.report.replace(self.previous)
-            shown = [self.page, *(self.folder / name for name in EXPORTS)]
+            shown = [self.page, *(self.folder / name for name in (JUNIT, MARKDOWN, PUNCH_LIST))]
             for path in (*shown, *self.folder.glob("verdict-[0-9]*-*.png")):
                 path.unlink(missing_ok=True)
 
@@ -74,12 +77,8 @@ class Results(NamedTuple):
     def publish(self, report: Report, overlays: "Sequence[Overlay]") -> None:
         self.retire()
         try:
-            for number, (drawing, overlay) in enumerate(
-                zip(report.evidence.drawings, overlays, strict=True), 1
-            ):
-                from sectiongate.reports.sheet import render_sheet
-
-                write_atomically(self.sheet(number, drawing.name), render_sheet(report, drawing, overlay))
+            for path, content in self._views(report, overlays):
+                write_atomically(path, content)
             # Last, since it is what says that the run finished.
             write_atomically(self.report, msgspec.json.encode(report))
         except BaseException:
@@ -87,8 +86,17 @@ class Results(NamedTuple):
                 self.retire()
             raise
 
+    def _views(self, report: Report, overlays: "Sequence[Overlay]") -> Iterator[tuple[Path, bytes]]:
+        for number, (drawing, overlay) in enumerate(zip(report.evidence.drawings, overlays, strict=True), 1):
+            from sectiongate.reports.sheet import render_sheet
 
-EXPORTS = ("junit.xml", "summary.md", "punch-list.xlsx")
+            yield self.sheet(number, drawing.name), render_sheet(report, drawing, overlay)
+        yield self.folder / JUNIT, junit_xml(report)
+        yield self.folder / MARKDOWN, markdown_summary(report).encode()
+        if report.findings:
+            from sectiongate.reports.spreadsheet import punch_list_xlsx
+
+            yield self.folder / PUNCH_LIST, punch_list_xlsx(report)
 
 
 def results_of(gate: AnyPath, out: AnyPath | None = None) -> Results:

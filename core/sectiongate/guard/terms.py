@@ -19,8 +19,8 @@ _OPEN_TABLES = {"sources", "parameters", "parts", "relations", "drawings", "loft
 
 def terms_of(contract: Contract, frame_names: Iterable[str]) -> LockedTerms:
     terms: LockedTerms = msgspec.json.decode(msgspec.json.encode(contract))
-    # Confirming a draft is the step that a draft asks for, so it is not drift.
-    del terms["draft"]
+    # Confirming a draft is the step that a draft asks for, and a time limit can only stop a run.
+    del terms["draft"], terms["geometry"]["time_limit_s"]
     lofts: LockedTerms = {}
     for loft in terms["lofts"]:
         name = " in ".join([loft["part"], *loft["frames"]])

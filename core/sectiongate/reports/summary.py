@@ -1,6 +1,5 @@
 """The short summary for a terminal."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from sectiongate.errors import listed
@@ -12,16 +11,13 @@ MOST_LINES = 12
 
 
 def summary(report: Report) -> str:
-    return printable("\n".join(_lines(report)))
+    return words.printable("\n".join(_lines(report)))
 
 
 def findings_summary(findings: Sequence[Finding]) -> str:
-    return printable("\n".join(line for n, finding in enumerate(findings, 1) for line in _item(n, [finding])))
-
-
-def printable(text: str) -> str:
-    """Keeps control codes in a user's text from steering the terminal."""
-    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
+    return words.printable(
+        "\n".join(line for n, finding in enumerate(findings, 1) for line in _item(n, [finding]))
+    )
 
 
 def _lines(report: Report) -> Iterator[str]:
@@ -53,6 +49,6 @@ def _item(number: int, findings: Sequence[Finding]) -> Iterator[str]:
         words.where(first) and f"Where: {words.where(first)}",
         first.places[0].authority and f"Authority: {first.places[0].authority}",
         others and "Also shows as: " + listed((f"{other.code} (id {other.id})" for other in others), 4),
-        words.waiver_line(first) or f"To do: {' '.join(words.remedies(first)[:3])}",
+        words.next_step(first, "To do: "),
     ]
     yield from (f"   {detail}" for detail in details if detail)

@@ -1,5 +1,6 @@
 """The sentences that every format shares."""
 
+import re
 from collections.abc import Sequence
 
 from sectiongate.errors import listed
@@ -10,10 +11,16 @@ from sectiongate.units import figure
 RECORD_NOT_SIGNATURE = (
     "An approval is a record, not a signature: anyone who can edit the files can write one."
 )
+MOST_REMEDIES = 4
 _EXERCISED = {
     "workbook": "The workbook itself was changed",
     "parameters": "Only the parameters were changed, not the workbook",
 }
+
+
+def printable(text: str) -> str:
+    """Control codes in a user's text would steer a terminal, and XML cannot hold them."""
+    return re.sub("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", " ", text)
 
 
 def plural(count: int, noun: str) -> str:
@@ -42,19 +49,16 @@ def tally(report: Report) -> str:
 def terms_line(report: Report) -> str:
     wiring, raster = report.policy.wiring, report.policy.raster
     return (
-        f"Comparison version {report.evidence.basis.comparison_version}, evidence {report.evidence_hash[:12]}. "
-        f"Unless the contract says otherwise: dimensions {wiring.dimension_mm:g} mm, "
-        f"response {wiring.response_mm:g} mm, stillness {wiring.still_mm:g} mm; drawings p95 {raster.p95_px:g} px, "
-        f"{raster.coverage_share:.0%} within {raster.coverage_within_px} px, worst {raster.worst_px:g} px."
+        f"Comparison version {report.evidence.basis.comparison_version}, "
+        f"evidence {report.evidence_hash[:12]}. Default limits: dimensions {wiring.dimension_mm:g} mm, "
+        f"response {wiring.response_mm:g} mm, stillness {wiring.still_mm:g} mm; "
+        f"drawings p95 {raster.p95_px:g} px, {raster.coverage_share:.0%} within "
+        f"{raster.coverage_within_px} px, worst {raster.worst_px:g} px."
     )
 
 
 def spot(place: Place) -> str:
-    return (
-        ""
-        if place.at_mm is None
-        else f"({figure(round(place.at_mm[0], 1))}, {figure(round(place.at_mm[1], 1))}) mm"
-    )
+    return f"({', '.join(figure(round(mm, 1)) for mm in place.at_mm)}) mm" if place.at_mm else ""
 
 
 def where(finding: Finding) -> str:
@@ -75,13 +79,15 @@ def messages(finding: Finding) -> list[str]:
     return list(dict.fromkeys([finding.message, *others]))
 
 
-def remedies(finding: Finding) -> list[str]:
-    return list(dict.fromkeys([finding.remedy, *(place.remedy for place in finding.places if place.remedy)]))
-
-
-def waiver_line(finding: Finding) -> str:
-    waiver = finding.waiver
-    return f"Waived by {waiver.by} until {waiver.until}: {waiver.reason}" if waiver else ""
+def next_step(finding: Finding, label: str = "") -> str:
+    """Its waiver, or else `label` and what would mend it."""
+    if waiver := finding.waiver:
+        return f"Waived by {waiver.by} until {waiver.until}: {waiver.reason}"
+    remedies = list(
+        dict.fromkeys([finding.remedy, *(place.remedy for place in finding.places if place.remedy)])
+    )
+    more = f" And {len(remedies) - MOST_REMEDIES} more." if len(remedies) > MOST_REMEDIES else ""
+    return label + " ".join(remedies[:MOST_REMEDIES]) + more
 
 
 def causes(report: Report) -> list[Sequence[Finding]]:
