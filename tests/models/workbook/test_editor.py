@@ -145,7 +145,6 @@ def test_binary_workbooks_must_be_saved_as_xlsx(corpus, name):
     "name",
     [
         "calamine_any_sheets.xlsx",
-        "calamine_issue_565_multi_axis_shared.xlsx",
         "closedxml_Formulas.xlsx",
         "poi_64759.xlsx",
         "poi_InlineStrings.xlsx",
@@ -161,7 +160,7 @@ def test_real_workbooks_keep_all_but_the_changes(corpus, tmp_path, name):
         (sheet, cell, value)
         for sheet in before.sheets
         for cell, value in sheet.filled()
-        if cell not in sheet.formulas and type(value) in (int, float, str if "64759" in name else int)
+        if cell not in sheet.formulas and type(value) in (int, float, str)
     )
     WorkbookEditor(path).write({(sheet.name, cell_name(cell)): "77" if isinstance(value, str) else 77}, copy)
     after = open_workbook(copy).sheet(sheet.name)

@@ -29,14 +29,22 @@ class WorkbookEditor:
     the stored result of a watched formula is stale.
     """
 
-    def __init__(self, path: Path, watched: Iterable[Cell] = (), encoding: str | None = None) -> None:
+    def __init__(
+        self,
+        path: Path,
+        watched: Iterable[Cell] = (),
+        encoding: str | None = None,
+        decimal: str | None = None,
+    ) -> None:
         self.path, self._encoding = path, encoding or "utf-8"
         self._lock = threading.Lock()
         self._workbook, self._original = open_workbook(path, encoding), read_bytes(path)
         if self._workbook.format not in ("xlsx", "csv"):
             problem = f"changed copies cannot be made of an .{self._workbook.format} file."
             raise GateError(path, problem, "Open it in Excel and save it as .xlsx, or .xlsm to keep macros.")
+        self._decimal = decimal or self._workbook.decimal
         self._sheet_numbers = {sheet.name: number for number, sheet in enumerate(self._workbook.sheets)}
+        self._spots: dict[Cell, Spot] = {}
         self._watched = {cell: self._spot(cell) for cell in watched}
         self._formulas: Recalculation | None = None  # a CSV file has none
         if isinstance(package := self._workbook.contents, Package):
@@ -90,8 +98,10 @@ class WorkbookEditor:
             raise GateError(self.path, problem, 'Save the file as "CSV UTF-8".') from error
 
     def _spot(self, cell: Cell) -> Spot:
-        sheet = self._workbook.sheet("" if self._workbook.format == "csv" else cell[0])
-        return area_of(self._sheet_numbers[sheet.name], cell[1]).first
+        if cell not in self._spots:
+            sheet = self._workbook.sheet("" if self._workbook.format == "csv" else cell[0])
+            self._spots[cell] = area_of(self._sheet_numbers[sheet.name], cell[1]).first
+        return self._spots[cell]
 
     def _stored(self, spot: Spot) -> Content:
         if self._formulas:
@@ -105,7 +115,7 @@ class WorkbookEditor:
             if (old := self._stored(spot)) is None and not self.is_formula(cell):
                 place = f"{self.path}, {cell[0]}!{spot.a1}"
                 raise GateError(place, "this cell is empty, so it cannot be changed.", "Give it a value.")
-            typed[spot] = spelled_like(old, entry, self._workbook.decimal)
+            typed[spot] = spelled_like(old, entry, self._decimal)
         return typed
 
     @contextmanager

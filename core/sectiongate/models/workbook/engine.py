@@ -3,6 +3,7 @@
 A whole workbook is never loaded into it: one formula that it cannot read would spoil the others.
 """
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, cached_property
@@ -28,6 +29,9 @@ _ERROR_KINDS = {code: kind for kind, code in _ERRORS.items()}
 # The engine has these, but their answers rest on the clock, on chance or on more than cells' values.
 _UNREPEATABLE = {"NOW", "TODAY", "RAND", "RANDBETWEEN", "RANDARRAY", "CELL", "ISFORMULA", "FORMULATEXT"}
 _ROUNDING = {"CEILING", "FLOOR", "CEILING.MATH", "FLOOR.MATH", "CEILING.PRECISE", "FLOOR.PRECISE"}
+_READING_15_DIGITS = {"INT", "CONCATENATE", "CONCAT", "LEN", "LEFT", "MID", "RIGHT", "FIND", "SUBSTITUTE"}
+_ARITHMETIC = {"+", "-", "*", "/", "^"}
+_CHAINAGE_FORMAT = re.compile(r'("[^;]*0)\\?\+(0+(?:\.0+)?)"')
 _COMPARING_OR_JOINING = {"=", "<>", "<", ">", "<=", ">=", "&"}
 
 
@@ -114,12 +118,16 @@ def _written_item(item: Item, spot: Spot) -> str:
         case Call("OFFSET", [[Area() as anchor], *rest]) if anchor == spot.area:
             # The engine would take the formula's own address for a circle.
             return _written_item(Call("OFFSET", [[f'INDIRECT("{_address(anchor)}")'], *rest]), spot)
+        case Call("TEXT", [number, [str(pattern)]]) if parts := _CHAINAGE_FORMAT.fullmatch(pattern):
+            # The engine drops the + of a chainage such as 1+200.00.
+            digits = f'TEXT({_written(number, spot)},{parts[1]}{parts[2]}")'
+            return f'REPLACE({digits},LEN({digits})+1-{len(parts[2])},0,"+")'
         case Call(name, [number, step]) if name in _ROUNDING:
             # Left alone, the engine takes FLOOR(0.3, 0.1) for 0.2.
             size = f"{'ABS' if '.' in name else ''}({_written(step, spot)})"
             return f"SG_15({name}(SG_15(({_written(number, spot)})/{size}),1)*{size})"
         case Call(name, arguments):
-            rounded = name in ("CONCATENATE", "CONCAT")
+            rounded = name in _READING_15_DIGITS
             return f"{name}({','.join(_written(argument, spot, rounded) for argument in arguments)})"
     return str(item)
 
@@ -133,6 +141,19 @@ def _one_value(items: list[Item]) -> list[Item]:
         plain_brackets = isinstance(item, Call) and not item.name
         single.append(Call("", [_one_value(item.arguments[0])]) if plain_brackets else item)
     return single
+
+
+def _netted(items: list[Item]) -> list[Item]:
+    """Where a formula's last step cancels all but the last digits, as in =0.3-0.2-0.1, Excel gives 0."""
+    signs = [item if isinstance(item, str) else "" for item in items]
+    steps = [
+        at for at in range(1, len(items)) if signs[at] in ("+", "-") and signs[at - 1] not in _ARITHMETIC
+    ]
+    if not steps or _COMPARING_OR_JOINING.intersection(signs):
+        return items
+    before, last = items[: steps[-1]], items[steps[-1] :]
+    net = "IF(ABS(net_)<ABS(before_)*2^-50,0,net_)"
+    return [Call("LET", [["before_"], before, ["net_"], ["before_", *last], [net]])]
 
 
 class Engine:
@@ -195,7 +216,7 @@ class Engine:
             # The engine follows what A1:INDEX(...) reads only in a formula that has an INDIRECT.
             items = [Call("IF", [["TRUE"], items, ['INDIRECT("")']])]
         if formula.kind not in ("array", "spill"):
-            self._set(spot, _written(_one_value(items), spot))
+            self._set(spot, _written(_netted(_one_value(items)), spot))
             return
         # Each cell picks its own element, so that any of them can be overwritten.
         rows, columns = len(formula.area.rows), len(formula.area.columns)
