@@ -15,7 +15,10 @@ SHARED = Path(os.environ.get("SECTIONGATE_SHARED", ROOT.parent / "shared"))
 
 def copy_writable(source, target):
     shutil.copytree(
-        source, target, copy_function=shutil.copyfile, ignore=shutil.ignore_patterns("gate-results")
+        source,
+        target,
+        copy_function=shutil.copyfile,
+        ignore=shutil.ignore_patterns("gate-results", "__pycache__"),
     )
     for folder, _, _ in os.walk(target):
         Path(folder).chmod(0o755)

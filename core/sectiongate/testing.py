@@ -16,7 +16,7 @@ def gate_tests(
     locked: bool = True,
     recording: str | PathLike[str] | None = None,
 ) -> Callable[[Outcome], None]:
-    """Runs the gate now and gives a test with a case for each result: `test_gate = gate_tests("gate.toml")`."""
+    """Runs the gate now, and gives a test with a case per result: `test_gate = gate_tests("gate.toml")`."""
     cases = outcomes(check(gate, out, locked=locked, recording=recording))
 
     @pytest.mark.parametrize("outcome", cases, ids=[f"{case.group}: {case.name}" for case in cases])

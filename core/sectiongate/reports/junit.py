@@ -16,7 +16,7 @@ class Outcome(NamedTuple):
 
 
 def outcomes(report: Report) -> list[Outcome]:
-    """The verdict, what passed, each cause and each thing not checked. Some fail exactly when the gate does."""
+    """The verdict, what passed, each cause and what was not checked. None fails unless the gate does."""
     found = [Outcome("verdict", report.scope, "" if report.technical_pass else summary(report))]
     for check, verdict in zip(report.evidence.measured.checks, report.check_verdicts, strict=True):
         if verdict.passed:
