@@ -12,8 +12,13 @@ class LoftPolicy(Terms, rename="camel"):
     vertex_mm: float = 0.1595
     # Loose ends nearer than this were meant to meet: a gap, and not a profile that was left open.
     gap_mm: float = 50.0
+    # A start point is out of step when it twists the loft this much more than the best one would.
+    twist_deg: float = 10.0
     sections_between_frames: int = 7
     stitched_chords_per_arc: int = 8
+
+
+POLICY = LoftPolicy()
 
 
 class Loft(Terms):

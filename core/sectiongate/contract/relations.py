@@ -8,6 +8,7 @@ import msgspec
 from sectiongate.contract.expressions import Formula, expression
 from sectiongate.contract.terms import NotNegative, Reference, Terms, Words, parameters_in
 from sectiongate.errors import listed
+from sectiongate.geometry.topology import JOIN_MM
 
 Names = Words | Annotated[tuple[Words, ...], msgspec.Meta(min_length=1)]
 End = Literal["both", "one", "left", "right", "top", "bottom"]
@@ -17,18 +18,20 @@ Side = Literal["outside", "inside", "above", "below", "left", "right"]
 
 class RelationPolicy(Terms, rename="camel"):
     dimension_mm: float = 0.5
+    closed_mm: float = JOIN_MM
     meet_mm: float = 2.0
     tangent_deg: float = 3.0
     radius_mm: float = 2.5
     offset_mm: float = 1.5
     clearance_mm: float = 0.5
     angle_deg: float = 0.5
-    # A copy is exact but for rounding, while a trace by hand or a second dimension is not.
+    # A copy of a part is exact. A copy of a trace may have been rounded to whole millimetres.
     copy_mm: float = 0.1
+    trace_mm: float = 1.0
     # Two sources closer than this share of their size are the same figure, rounded.
     same_source_share: float = 0.001
-    # A bend or an arc that strays less than this from straight is a cut, and not a corner.
-    straight_mm: float = 0.005
+    # A smaller bend is a cut in one side, and not a corner. It is Revit's AngleTolerance.
+    straight_deg: float = 0.1
     # Chords of one circle stand for that circle, as long as each turns by no more than this.
     chord_turn_deg: float = 31.0
 
@@ -43,7 +46,7 @@ class Verb(NamedTuple):
 
 
 VERBS: dict[str, Verb] = {
-    "closed": Verb(POLICY.meet_mm),
+    "closed": Verb(POLICY.closed_mm),
     "polygon_sides": Verb(0.0),
     "axis_aligned": Verb(POLICY.dimension_mm),
     "radius": Verb(POLICY.radius_mm),
@@ -63,7 +66,7 @@ VERBS: dict[str, Verb] = {
     "required": Verb(0.0),
     "required_frames": Verb(0.0),
     "not_copy_of": Verb(POLICY.copy_mm),
-    "not_traced_from": Verb(POLICY.copy_mm),
+    "not_traced_from": Verb(POLICY.trace_mm),
     "not_mirror_of": Verb(POLICY.copy_mm, {"unless_equal": None, "about_x": None}),
     "python": Verb(0.0, {**dict.fromkeys(_LIMITS), "uses": None, "unit": ""}),
 }
@@ -166,7 +169,7 @@ class Relation(Terms, omit_defaults=True):
             raise ValueError('offset_from needs its distance. Add it like this: by = "lining".')
         if verb == "not_mirror_of" and not self.unless_equal:
             raise ValueError(
-                'not_mirror_of needs the sources of the two sides, like unless_equal = [["left_w", "right_w"]].'
+                'not_mirror_of needs the sources of each side, like unless_equal = [["left_w", "right_w"]].'
             )
         if self.python and not (self.python_file and self.python.rpartition(":")[2].isidentifier()):
             raise ValueError('name a file and a function in it, like python = "checks.py:drains_freely".')

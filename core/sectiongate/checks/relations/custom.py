@@ -1,0 +1,70 @@
+"""Users' own checks in Python. Only a real answer can pass."""
+
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, redirect_stdout
+from math import isfinite
+from numbers import Real
+from pathlib import Path
+from traceback import extract_tb
+
+import numpy as np
+
+from sectiongate.checks.relations.linework import Found
+from sectiongate.contract.relations import Relation
+from sectiongate.contract.schema import Gate
+from sectiongate.files import read_bytes
+from sectiongate.geometry.curves import Part
+from sectiongate.models.worker import Parameters, loaded
+
+CustomCheck = Callable[[Mapping[str, Part], Parameters], Found]
+
+
+@contextmanager
+def custom_check(gate: Gate, terms: Relation) -> Iterator[CustomCheck]:
+    path = gate.file(terms.python_file)
+    read_bytes(path)  # A file that is not there is a mistake in the contract, and so a GateError.
+    # Standard output may be carrying JSON to a host.
+    with redirect_stdout(sys.stderr), ExitStack() as stack:
+        try:
+            function = stack.enter_context(loaded(path, str(terms.python).rpartition(":")[2]))
+        except (Exception, SystemExit) as error:
+            failure = _raised(error, path)
+            yield lambda _parts, _parameters: failure
+            return
+
+        def run(parts: Mapping[str, Part], parameters: Parameters) -> Found:
+            try:
+                return _understood(function(parts, parameters), wants_number=terms.figure is not None)
+            except (Exception, SystemExit) as error:
+                return _raised(error, path)
+
+        yield run
+
+
+def _broken(note: str) -> Found:
+    return Found(None, note=note, code="CUSTOM_CHECK_BROKEN")
+
+
+def _raised(error: BaseException, path: Path) -> Found:
+    lines = [step.lineno for step in extract_tb(error.__traceback__) if step.filename == str(path)]
+    place = f"{path.name}, line {lines[-1]}" if lines else path.name
+    return _broken(f"{place} raised {type(error).__name__}: {str(error)[:200]}")
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool) and isfinite(value)
+
+
+def _understood(result: object, wants_number: bool) -> Found:
+    at = None
+    match result:
+        case (answer, (x, y)) if _is_number(x) and _is_number(y):
+            result, at = answer, complex(x, y)
+    if _is_number(result) if wants_number else isinstance(result, bool | np.bool_):
+        return Found(float(result), at)  # type: ignore[arg-type]
+    # The text of another kind of object may hold a memory address, which would differ on a replay.
+    shown = str(result) if result is None or isinstance(result, Real) else f"a {type(result).__name__}"
+    if wants_number:
+        return _broken(f"It returned {shown}, and must return a finite number.")
+    return _broken(f"It returned {shown}, and must return True or False. For a number, state its limit.")

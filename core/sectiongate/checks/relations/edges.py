@@ -1,0 +1,123 @@
+"""A part as whole lines and arcs, however it was cut. Points are complex numbers: x + y * 1j."""
+
+from cmath import phase, rect
+from functools import lru_cache
+from itertools import groupby, pairwise
+from math import copysign, radians, tau
+from typing import NamedTuple
+
+from sectiongate.contract.relations import POLICY
+from sectiongate.geometry.circles import corners
+from sectiongate.geometry.curves import Arc, Part, Point, Polyline, ends, sweep
+from sectiongate.geometry.topology import JOIN_MM, Chain, chains
+
+_SAME_CIRCLE_MM = 1e-4
+
+
+class Edge(NamedTuple):
+    """A line, or an arc where `radius_mm` is above zero."""
+
+    start: complex
+    end: complex
+    center: complex = 0j
+    radius_mm: float = 0.0
+    turn_rad: float = 0.0
+
+    @property
+    def length_mm(self) -> float:
+        return self.radius_mm * abs(self.turn_rad) if self.radius_mm else abs(self.end - self.start)
+
+    def heading(self, point: complex) -> complex:
+        """The unit direction of travel at a point on the edge."""
+        if self.radius_mm:
+            return rect(1, phase((point - self.center) * 1j * self.turn_rad))
+        return rect(1, phase(self.end - self.start))
+
+    def reach_mm(self, point: complex) -> float:
+        """How far along the edge one of its points lies."""
+        if not self.radius_mm or abs(point - self.start) < _SAME_CIRCLE_MM:
+            return abs(point - self.start)
+        turned_rad = phase((point - self.center) / (self.start - self.center)) * copysign(1, self.turn_rad)
+        return self.radius_mm * (turned_rad % tau)
+
+
+class Stroke(NamedTuple):
+    """Edges that follow each other."""
+
+    edges: tuple[Edge, ...]
+    closed: bool
+
+    def smooth_heading(self, position: int, point: complex) -> complex:
+        """The direction at a point of one edge. Chords of a circle have the circle's direction."""
+        edge, count = self.edges[position], len(self.edges)
+        if not edge.radius_mm and count >= 3:
+            for first in (position - 1, position, position - 2):
+                if self.closed or 0 <= first <= count - 3:
+                    chords = [self.edges[(first + step) % count] for step in range(3)]
+                    if arc := _arc_of_chords(*chords):
+                        return arc.heading(point)
+        return edge.heading(point)
+
+
+def xy(point: complex) -> Point:
+    return float(point.real), float(point.imag)
+
+
+def bend_rad(before: Edge, after: Edge) -> float:
+    """The turn from one edge into the next, positive anticlockwise."""
+    return phase(after.heading(after.start) / before.heading(before.end))
+
+
+def _arc_of_chords(first: Edge, second: Edge, third: Edge) -> Edge | None:
+    if first.radius_mm or second.radius_mm or third.radius_mm:
+        return None
+    bends = bend_rad(first, second), bend_rad(second, third)
+    if bends[0] * bends[1] < 1e-12 or max(map(abs, bends)) > radians(POLICY.chord_turn_deg):
+        return None
+    center, radius_mm, _, turn_rad = sweep(Arc(xy(first.start), xy(first.end), xy(second.end)))
+    if abs(abs(third.end - complex(*center)) - radius_mm) > POLICY.dimension_mm:
+        return None
+    return Edge(first.start, second.end, complex(*center), radius_mm, turn_rad)
+
+
+@lru_cache(maxsize=8192)
+def strokes(part: Part) -> tuple[Stroke, ...]:
+    """Pieces of one line or of one arc are joined again, and curves without length are left out."""
+    return tuple(stroke for chain in chains(part) if (stroke := _stroke(chain)).edges)
+
+
+def _stroke(chain: Chain) -> Stroke:
+    edges: list[Edge] = []
+    for kind, group in groupby(chain.curves, type):
+        points: list[Point] = []
+        for curve in group:
+            if isinstance(curve, Polyline):
+                # Each curve starts where the last one ended, so a tiny gap adds no edge.
+                points += curve.points[bool(points) :]
+                continue
+            center, radius_mm, _, turn_rad = sweep(curve)
+            start, end = ends(curve)
+            arc = Edge(complex(*start), complex(*end), complex(*center), radius_mm, turn_rad)
+            if edges and (whole := _joined(edges[-1], arc)):
+                edges[-1] = whole
+            else:
+                edges.append(arc)
+        if kind is Polyline:
+            edges += [Edge(complex(*a), complex(*b)) for a, b in pairwise(corners(points, closed=False))]
+    if chain.closed and len(edges) > 1 and (whole := _joined(edges[-1], edges[0])):
+        edges = [whole, *edges[1:-1]]
+    if chain.closed and len(edges) == 1 and edges[0].radius_mm and edges[0].length_mm > JOIN_MM:
+        # A circle has no start of its own.
+        _, _, center_point, radius_mm, _ = edges[0]
+        edges = [Edge(center_point + radius_mm, center_point + radius_mm, center_point, radius_mm, tau)]
+    return Stroke(tuple(edges), chain.closed)
+
+
+def _joined(before: Edge, after: Edge) -> Edge | None:
+    if before.radius_mm or after.radius_mm:
+        apart_mm = abs(before.center - after.center) + abs(before.radius_mm - after.radius_mm)
+        if apart_mm < _SAME_CIRCLE_MM and before.turn_rad * after.turn_rad > 0:
+            return before._replace(end=after.end, turn_rad=before.turn_rad + after.turn_rad)
+    elif len(corners([xy(before.start), xy(before.end), xy(after.end)], closed=False)) == 2:
+        return Edge(before.start, after.end)
+    return None

@@ -1,0 +1,220 @@
+"""Distances to a part, exact for arcs, and the area that it encloses."""
+
+from functools import cached_property, lru_cache
+from itertools import accumulate
+from math import ceil, cos, pi, sqrt
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from sectiongate.checks.relations.edges import Edge, Stroke, strokes
+from sectiongate.contract.relations import POLICY
+from sectiongate.geometry.curves import MAX_CHORDS, Part
+
+Points = NDArray[np.complex128]
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+# Chords only find where to look; each figure is then taken on the arcs themselves.
+SAG_MM = 0.05
+_SAMPLES = 128
+# Up to this many pairs of a point and an edge, trying them all is faster than a search tree.
+_FEW_PAIRS = 20_000
+
+
+class Nearest(NamedTuple):
+    distance_mm: Floats
+    foot: Points
+    edge: Indices
+
+
+class Found(NamedTuple):
+    """What one relation measured on one set of parts. Without a figure, `note` says why."""
+
+    figure: float | None
+    at: complex | None = None
+    note: str = ""
+    code: str = ""
+
+
+def coordinates(points: Points) -> Floats:
+    return np.ascontiguousarray(points).view(np.float64).reshape(-1, 2)
+
+
+def points_of(geometry: shapely.Geometry) -> Points:
+    return shapely.get_coordinates(geometry).view(np.complex128).ravel()
+
+
+def _divided(edge: Edge, count: int) -> Points:
+    shares = np.arange(count + 1) / count
+    if edge.radius_mm:
+        points = edge.center + (edge.start - edge.center) * np.exp(1j * edge.turn_rad * shares)
+        points[-1] = edge.end
+        return np.asarray(points)
+    return np.asarray(edge.start + (edge.end - edge.start) * shares)
+
+
+class Linework:
+    """The edges of a part with at least one curve, as arrays."""
+
+    def __init__(self, part: Part) -> None:
+        self.part = part
+        self.strokes = strokes(part)
+        self.edges = [edge for stroke in self.strokes for edge in stroke.edges]
+        self.start, self.end, self.center, radius, turn = np.array(self.edges, np.complex128).T
+        self.radius_mm, self.turn_rad = radius.real, turn.real
+        self.has_arcs = any(edge.radius_mm for edge in self.edges)
+        self.has_lines = not all(edge.radius_mm for edge in self.edges)
+
+    @cached_property
+    def places(self) -> list[tuple[Stroke, int]]:
+        """Each edge's stroke, and its position there."""
+        return [(stroke, position) for stroke in self.strokes for position in range(len(stroke.edges))]
+
+    @cached_property
+    def neighbours(self) -> tuple[Indices, Indices]:
+        """The edge before each edge, and the one after. At a loose end it is the edge itself."""
+        before, after = np.arange(-1, len(self.edges) - 1), np.arange(1, len(self.edges) + 1)
+        first = 0
+        for stroke in self.strokes:
+            last = first + len(stroke.edges) - 1
+            before[first], after[last] = (last, first) if stroke.closed else (first, last)
+            first = last + 1
+        return before, after
+
+    def nearest(self, points: Points) -> Nearest:
+        if len(points) * len(self.edges) > _FEW_PAIRS:
+            tree, owners = self._chord_tree
+            edge = owners[tree.query_nearest(shapely.points(coordinates(points)), all_matches=False)[1]]
+            foot = self.feet(points, edge)
+        else:
+            feet = self.feet(points[:, None], slice(None))
+            edge = abs(feet - points[:, None]).argmin(axis=1)
+            foot = feet[np.arange(len(points)), edge]
+        return Nearest(abs(points - foot), foot, edge)
+
+    def feet(self, points: Points, which: Indices | slice) -> Points:
+        """The nearest point of the chosen edges, which broadcast against the points."""
+        start, end = self.start[which], self.end[which]
+        if self.has_lines:
+            share = ((points - start) * self._per_span[which]).real
+            on_line: Points = start + np.minimum(np.maximum(share, 0), 1) * (end - start)
+            if not self.has_arcs:
+                return on_line
+        center, radius_mm = self.center[which], self.radius_mm[which]
+        # The nudge gives the centre itself a direction.
+        outward = points - center + 1e-100
+        outward /= abs(outward)
+        middle, least_cosine = self._arc_extents
+        within = (outward * middle[which]).real >= least_cosine[which]
+        nearer_end = np.where(abs(points - start) < abs(points - end), start, end)
+        on_arc = np.where(within, center + radius_mm * outward, nearer_end)
+        return np.where(radius_mm > 0, on_arc, on_line) if self.has_lines else on_arc
+
+    def beside_mm(self, points: Points, edge: Indices) -> Floats:
+        """The distance to each edge's endless line or whole circle, positive on its left."""
+        span = self.end[edge] - self.start[edge]
+        from_line = ((points - self.start[edge]) * self._per_span[edge]).imag * abs(span)
+        from_circle = (self.radius_mm[edge] - abs(points - self.center[edge])) * np.sign(self.turn_rad[edge])
+        return np.where(self.radius_mm[edge] > 0, from_circle, from_line)
+
+    @cached_property
+    def _per_span(self) -> Points:
+        return np.array(
+            [0 if edge.radius_mm else 1 / (edge.end - edge.start) for edge in self.edges], complex
+        )
+
+    @cached_property
+    def _arc_extents(self) -> tuple[Points, Floats]:
+        """The turn that brings each arc's middle to +x, and the cosine of half its sweep."""
+        middle = np.exp(-1j * (np.angle(self.start - self.center) + self.turn_rad / 2))
+        halves = [abs(edge.turn_rad) / 2 for edge in self.edges]
+        return middle, np.array([cos(half) if half < pi else -2.0 for half in halves])
+
+    @cached_property
+    def stroke_samples(self) -> list[Points]:
+        """For each stroke, the ends and the middle of every edge, with points spread evenly between."""
+        step_mm = 2 * sum(edge.length_mm for edge in self.edges) / _SAMPLES
+        return [
+            np.concatenate([_divided(e, 2 * ceil(e.length_mm / step_mm + 0.01)) for e in stroke.edges])
+            for stroke in self.strokes
+        ]
+
+    @cached_property
+    def samples(self) -> Points:
+        return np.concatenate(self.stroke_samples)
+
+    @cached_property
+    def _chords(self) -> list[list[Points]]:
+        def flat(edge: Edge) -> Points:
+            if not edge.radius_mm:
+                return np.array(edge[:2])
+            count = ceil(abs(edge.turn_rad) * max(sqrt(edge.radius_mm / (8 * SAG_MM)), 2))
+            return _divided(edge, min(count, MAX_CHORDS))
+
+        return [[flat(edge) for edge in stroke.edges] for stroke in self.strokes]
+
+    @cached_property
+    def _chord_tree(self) -> tuple[shapely.STRtree, Indices]:
+        runs = [run for stroke in self._chords for run in stroke]
+        pairs = np.stack([np.concatenate([r[:-1] for r in runs]), np.concatenate([r[1:] for r in runs])], 1)
+        chords = shapely.linestrings(coordinates(pairs).reshape(-1, 2, 2))
+        return shapely.STRtree(np.asarray(chords)), np.repeat(range(len(runs)), [len(r) - 1 for r in runs])
+
+    @cached_property
+    def paths(self) -> list[Points]:
+        """Each stroke as a run of chords."""
+        return [
+            np.concatenate([*(run[:-1] for run in runs), runs[0][:1] if stroke.closed else runs[-1][-1:]])
+            for stroke, runs in zip(self.strokes, self._chords, strict=True)
+        ]
+
+    @cached_property
+    def lines(self) -> shapely.Geometry:
+        owners = np.repeat(range(len(self.paths)), [len(path) for path in self.paths])
+        each = shapely.linestrings(coordinates(np.concatenate(self.paths)), indices=owners)
+        lines: shapely.Geometry = shapely.multilinestrings(np.asarray(each))  # type: ignore[assignment]
+        shapely.prepare(lines)
+        return lines
+
+    @cached_property
+    def region(self) -> shapely.Geometry:
+        """What the linework encloses, less its holes. Empty where it encloses nothing."""
+        if len(self.edges) == len(self.strokes) == 1 and not self.strokes[0].closed:
+            return shapely.Polygon()
+        if len(self.strokes) == 1 and self.strokes[0].closed and len(self.paths[0]) > 3:
+            polygon = shapely.Polygon(coordinates(self.paths[0]))
+            if polygon.is_valid:
+                return polygon
+        pieces = shapely.GeometryCollection([self.lines, *self._bridges()])  # type: ignore[list-item]
+        return shapely.build_area(shapely.union_all(pieces))
+
+    def _bridges(self) -> list[shapely.LineString]:
+        """Short lines from each loose end to just beyond whatever it nearly meets."""
+        bridges = []
+        open_strokes = [stroke.edges for stroke in self.strokes if not stroke.closed]
+        for edge, tip, sign in [
+            t for e in open_strokes for t in ((e[0], e[0].start, -1), (e[-1], e[-1].end, 1))
+        ]:
+            feet = self.feet(np.array([tip]), slice(None))
+            near = feet[abs(feet - tip) <= POLICY.meet_mm]
+            for foot in near if len(near) > 1 else ():
+                toward = (
+                    (foot - tip) / abs(foot - tip) if abs(foot - tip) > 1e-6 else sign * edge.heading(tip)
+                )
+                bridge = np.array([tip, foot, foot + 2 * SAG_MM * toward])
+                bridges.append(shapely.LineString(coordinates(bridge)))
+        return bridges
+
+    def reach_mm(self, edge: int, point: complex) -> float:
+        """How far a point of an edge lies along all the edges, taken in order."""
+        return self._reaches_mm[edge] + self.edges[edge].reach_mm(point)
+
+    @cached_property
+    def _reaches_mm(self) -> list[float]:
+        return [0.0, *accumulate(edge.length_mm for edge in self.edges)]
+
+
+linework = lru_cache(maxsize=512)(Linework)
