@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import cast
 from zipfile import ZipFile
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook, SheetMetadata, SheetTypeEnum, SheetVisibleEnum
 
-from sectiongate.contract.addresses import Area, cell_name, column_name
+from sectiongate.contract.addresses import Area
 from sectiongate.errors import GateError
 from sectiongate.files import hash_bytes, read_bytes
 from sectiongate.sources.workbook.book import Workbook, reading
@@ -78,7 +78,7 @@ def _open_excel(path: Path, content: bytes) -> Workbook:
         Sheet(
             sheet.name,
             _state(sheet.visible),
-            partial(_grid, path, values, sheet.name),
+            partial(_grid, path, values, sheet),
             partial(markup, sheet.name),
         )
         for sheet in values.sheets_metadata
@@ -88,14 +88,18 @@ def _open_excel(path: Path, content: bytes) -> Workbook:
     return Workbook(path, kind, hash_bytes(content), sheets, contents)
 
 
-def _grid(path: Path, values: CalamineWorkbook, name: str) -> tuple[list[list[CellValue]], list[Area]]:
+def _grid(
+    path: Path, values: CalamineWorkbook, entry: SheetMetadata
+) -> tuple[list[list[CellValue]], list[Area]]:
     def too_large(reach: str) -> GateError:
         remedy = "Delete the stray cells far from the rest (Ctrl+End leads there), or split the sheet."
-        return GateError(f"{path}, {name}", f"{reach} over the limit of {MAX_CELLS:,} cells.", remedy)
+        return GateError(f"{path}, {entry.name}", f"{reach} over the limit of {MAX_CELLS:,} cells.", remedy)
 
     with reading(path):
+        if entry.typ == SheetTypeEnum.ChartSheet:
+            return [], []
         try:
-            sheet = values.get_sheet_by_name(name, load_merged_cells=True)
+            sheet = values.get_sheet_by_name(entry.name, load_merged_cells=True)
         except CalamineError as error:
             if "Cell limit" in str(error):
                 raise too_large("its values spread") from error

@@ -15,6 +15,7 @@ CellValue = float | str | bool | Moment | CellError  # a blank is ""
 
 # Stands first in a formula that the file keeps compiled, followed by its tokens in hexadecimal.
 COMPILED = "compiled:"
+PERCENT_FORMATS = {9: "0%", 10: "0.00%"}  # built in, so no file spells them out
 
 
 def show(value: CellValue) -> str:
@@ -31,6 +32,7 @@ class Markup:
     """What a sheet says about its cells besides their values."""
 
     formulas: dict[Cell, str] = field(default_factory=dict)
+    uncalculated: list[Cell] = field(default_factory=list)  # formulas saved without a result
     formats: dict[Cell, str] = field(default_factory=dict)  # only those that may show a unit
     hidden_rows: list[int] = field(default_factory=list)
     hidden_columns: list[tuple[int, int]] = field(default_factory=list)  # first and last

@@ -15,18 +15,21 @@ from sectiongate.contract.addresses import (
     parse_area,
     parse_cell,
 )
-from sectiongate.sources.workbook.cells import Markup, may_show_unit
+from sectiongate.sources.workbook.cells import PERCENT_FORMATS, Markup, may_show_unit
 from sectiongate.sources.workbook.contents import DefinedName, Picture, Table, Text
 from sectiongate.sources.workbook.formulas import shifted
 from sectiongate.sources.workbook.package import Package, attribute, local
-
-PERCENT_FORMATS = {9: "0%", 10: "0.00%"}  # built in, so no file spells them out
 
 _YES = ("1", "true")
 # Parsing a sheet in Python takes five times as long as reading its values, so byte searches come first.
 _MARKUP = re.compile(rb"[<:]f[ >]|hidden=.[1t]| vm=")
 _NO_RESULT = re.compile(rb"f>\s*(?:</(?:\w+:)?c>|<v ?/>|<v></v>)")
 _PAGE_TEXT = re.compile(rb"(?:odd|even|first)(?:Header|Footer)>([^<]+)</")
+
+
+def _has_result(cell: Element) -> bool:
+    result = cell.findtext("{*}v")
+    return bool(result) or (result is not None and cell.get("t") == "str") or cell.get("t") == "inlineStr"
 
 
 class Xlsx(Package):
@@ -38,7 +41,7 @@ class Xlsx(Package):
     def sheet_parts(self) -> dict[str, str]:
         links = self.links(self.main)
         ids = {sheet.get("name", ""): attribute(sheet, "id") for sheet in self._book.iterfind("{*}sheets/*")}
-        return {name: links[link].part for name, link in ids.items()}
+        return {name: links[link].part for name, link in ids.items() if link in links}
 
     @cached_property
     def _sheet_xml(self) -> dict[str, bytes]:
@@ -59,8 +62,8 @@ class Xlsx(Package):
         return found
 
     def markup(self, sheet: str) -> Markup:
-        markup, xml = Markup(), self._sheet_xml[sheet]
-        if not self._formats and not _MARKUP.search(xml):
+        markup, xml = Markup(), self._sheet_xml.get(sheet, b"")
+        if not xml or not (self._formats or _MARKUP.search(xml)):
             return markup
         shared: dict[str, tuple[str, Cell]] = {}
         row = -1
@@ -94,6 +97,8 @@ class Xlsx(Package):
             if formula is None:
                 continue
             markup.formulas[cell] = text = formula.text or ""
+            if not _has_result(element):
+                markup.uncalculated.append(cell)
             if formula.get("t") == "shared":
                 text, origin = shared.setdefault(formula.get("si", ""), (text, cell))
                 markup.formulas[cell] = shifted(text, origin, cell)
@@ -104,7 +109,7 @@ class Xlsx(Package):
                     markup.formulas |= dict.fromkeys(spilled, text)
 
     def lacks_results(self, sheet: str) -> bool:
-        return bool(_NO_RESULT.search(self._sheet_xml[sheet]))
+        return bool(_NO_RESULT.search(self._sheet_xml.get(sheet, b"")) and self.markup(sheet).uncalculated)
 
     def names(self) -> list[DefinedName]:
         sheets = {str(number): name for number, name in enumerate(self.sheet_parts)}
