@@ -32,6 +32,11 @@ CODES: dict[str, Code] = {
         "Decide it by name when you approve, or have the drawing corrected.",
         blocking=False,
     ),
+    "ROLE_RULED_INVALID": Code(
+        "The contract rules that a role's stroke is no valid evidence, so it is not scored.",
+        "Nothing, while the reason holds. Remove `invalid` once the drawing is corrected.",
+        blocking=False,
+    ),
     "INVALID_STROKE_SCORED": Code(
         "A stroke that one role rules invalid is scored by another.",
         "Move or remove the role that scores it, or withdraw the ruling.",

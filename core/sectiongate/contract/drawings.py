@@ -10,6 +10,7 @@ from sectiongate.units import LengthUnit
 
 Coordinate = Annotated[float, msgspec.Meta(ge=-1e12, le=1e12)]
 Pair = tuple[Coordinate, Coordinate]
+Corners = tuple[Coordinate, Coordinate, Coordinate, Coordinate]
 
 
 class RasterPolicy(Terms, rename="camel"):
@@ -57,25 +58,33 @@ class Anchor(Terms):
 class Role(Terms, rename={"class_": "class"}):
     part: str | None = None  # the drawing fills in the role's own name
     trace: tuple[Pair, ...] | None = None
-    box: tuple[Coordinate, Coordinate, Coordinate, Coordinate] | None = None
-    layer: str | None = None  # of a DXF drawing; a box may narrow it
+    box: Corners | None = None
+    # These three select a DXF's entities, and narrow one another.
+    layer: str | None = None
+    block: str | None = None
+    window: Corners | None = None
     partial: bool = False
     class_: Literal["NUMERIC_AUTHORITY_DIFF"] | None = None
     reason: Words | None = None
     invalid: Words | None = None
 
     def __post_init__(self) -> None:
-        if (self.trace is None) == (self.box is None and self.layer is None):
-            raise ValueError("a role needs either a trace, or a box or a layer, to select its ink.")
+        if (self.trace is not None) + (self.box is not None) + self.picks_entities != 1:
+            raise ValueError("a role selects its ink in exactly one way: a trace, a box, or a DXF layer.")
         if self.trace is not None and len(set(self.trace)) < 2:
             raise ValueError("a trace needs at least two different points.")
         if self.class_ and self.invalid:
             raise ValueError("a role cannot be both invalid and classed. Keep one.")
         if self.class_ and not self.reason:
             raise ValueError('a classed role needs reason = "...", for the person who will decide it.')
-        if self.box is not None:
-            (left, right), (top, bottom) = sorted(self.box[::2]), sorted(self.box[1::2])
-            self.normalise("box", (left, top, right, bottom))
+        for field in ("box", "window"):
+            if corners := getattr(self, field):
+                (low_x, high_x), (low_y, high_y) = sorted(corners[::2]), sorted(corners[1::2])
+                self.normalise(field, (low_x, low_y, high_x, high_y))
+
+    @property
+    def picks_entities(self) -> bool:
+        return bool(self.layer or self.block or self.window)
 
     def references(self) -> Iterator[Reference]:
         if self.part is not None and not self.invalid:
@@ -85,9 +94,12 @@ class Role(Terms, rename={"class_": "class"}):
 class Drawing(Terms):
     image: str
     frame: str | None = None
-    dpi: Positive | None = None  # of a PDF page or a metafile
-    mm_per_px: Positive | None = None  # of a DXF file
-    unit: LengthUnit | None = None  # of a DXF file
+    dpi: Positive = 200.0  # of a PDF page or a metafile
+    # These four are for a DXF file.
+    mm_per_px: Positive = 5.0
+    unit: LengthUnit | None = None
+    origin: Pair = (0.0, 0.0)  # the file's point that is the model's (0, 0)
+    scale: Positive = 1.0  # real size over drawn size
     exaggeration: Positive = 1.0  # the vertical scale over the horizontal one, as the sheet states it
     calibration: tuple[str, ...] = ()
     anchors: tuple[Anchor, ...] = ()
@@ -100,7 +112,7 @@ class Drawing(Terms):
         named = {
             name: msgspec.structs.replace(role, part=role.part or name) for name, role in self.roles.items()
         }
-        self.normalise("roles", named)
+        self.normalise("roles", dict(sorted(named.items())))
         self.normalise("calibration", tuple(sorted(set(self.calibration))))
 
     def references(self) -> Iterator[Reference]:

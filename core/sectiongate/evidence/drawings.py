@@ -7,6 +7,9 @@ from sectiongate.geometry.curves import Point
 
 Histogram = tuple[tuple[int, int], ...]  # (distance in px, pixels at that distance), ascending
 Pixel = tuple[int, int]
+FaultKind = Literal["dent", "chord", "gap", "spur", "short end", "stray piece"]
+Use = Literal["holdout", "authority_diff", "invalid", "calibration"]
+Method = Literal["two anchors", "affine", "exact"]
 
 
 class Distances(Record):
@@ -53,7 +56,7 @@ def summarise(histogram: Histogram) -> Distances:
 class LocalFault(Record):
     """A stretch past the worst-pixel limit, located at its worst pixel."""
 
-    kind: Literal["dent", "chord", "gap", "spur", "short end", "stray piece"]
+    kind: FaultKind
     pixel: Pixel
     at_mm: Point
     distance_px: int
@@ -74,7 +77,7 @@ class RoleEvidence(Record):
     name: str
     part: str
     frame: str
-    use: Literal["holdout", "authority_diff", "invalid", "calibration"]
+    use: Use
     side: Literal["left", "right"]  # of the drawing's axis
     reason: str = ""
     partial: bool = False
@@ -99,7 +102,7 @@ class RoleEvidence(Record):
 
 
 class Calibration(Record):
-    method: Literal["two anchors", "affine", "exact"]
+    method: Method
     matrix: tuple[float, float, float, float, float, float]  # px = a x + b y + c, d x + e y + f
     mm_per_px: tuple[float, float]  # along the model's x and y
     anisotropy: float  # the larger scale over the smaller, less one, beyond any stated exaggeration

@@ -44,8 +44,8 @@ def percentile_breaches(role: RoleEvidence, policy: RasterPolicy) -> list[str]:
 
 
 def role_faults(drawing: DrawingEvidence, role: RoleEvidence, policy: RasterPolicy) -> list[Fault]:
-    """Why the role does not count as a pass. Invalid and calibration roles are not judged."""
-    if role.use in ("invalid", "calibration"):
+    """Why the role does not count as a pass. A calibration role is not judged."""
+    if role.use == "calibration":
         return []
     # The key leaves the drawing out, so that one fault on every frame's sheet is one finding.
     base = Fault(
@@ -56,6 +56,8 @@ def role_faults(drawing: DrawingEvidence, role: RoleEvidence, policy: RasterPoli
         frame=role.frame,
         at_mm=role.at_mm,
     )
+    if role.use == "invalid":
+        return [_told(base, "ROLE_RULED_INVALID", f"is not scored: {role.reason.rstrip('.')}.")]
     if len(_directions(role)) < 2:
         code, why = _LACKING.get(role.lacking, _NO_INK)
         return [_told(base, code, f"was not measured: {why}.")]

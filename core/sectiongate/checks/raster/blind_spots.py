@@ -1,0 +1,48 @@
+"""Long strokes near the section that no role claims."""
+
+import numpy as np
+
+from sectiongate.checks.raster.calibration import Transform
+from sectiongate.checks.raster.overlay import Overlay, ink_counts
+from sectiongate.checks.raster.pixels import NO_PIXELS, Pixels, label_pieces, norms, piece_extents, pixels_of
+from sectiongate.checks.raster.skeleton import eroded
+from sectiongate.contract.drawings import RasterPolicy
+from sectiongate.evidence.drawings import BlindSpot
+
+# The view is searched on a grid of about this many cells a side: too fine to run words into lines.
+_CELLS = 500
+# A stroke is long when it reaches across this share of the view.
+_LONG_SHARE = 0.125
+_MOST = 20
+
+
+def blind_spots(
+    overlay: Overlay, claimed: Pixels, pen_px: float, transform: Transform, policy: RasterPolicy
+) -> tuple[tuple[BlindSpot, ...], Pixels]:
+    """The longest few, and pixels along all of them. Strokes that touch are one."""
+    cell = -(-max(overlay.paper.shape) // _CELLS)
+    cell_px, corner = cell * overlay.step, np.array(overlay.view[:2])
+    ink = 2 * ink_counts(overlay.paper, cell, policy.ink_below_grey) >= cell
+    reach = int((pen_px / 2 + 2) // cell_px) + 1
+    free = np.ones(np.add(ink.shape, 2 * reach + 1), bool)
+    x, y = ((claimed[overlay.view.holds(claimed)] - corner) // cell_px + reach).T
+    free[y, x] = False
+    cells = pixels_of(ink & eroded(free, 2 * reach + 1)[:-1, :-1])
+    if not len(cells):
+        return (), NO_PIXELS
+    labels = label_pieces(cells)
+    low, high = piece_extents(cells, labels)
+    reaches_px = norms(high - low) * cell_px
+    long = reaches_px >= _LONG_SHARE * overlay.view.long_side
+    pixels = cells * cell_px + cell_px // 2 + corner
+    spots = []
+    for label in np.argsort(-reaches_px, kind="stable")[: min(_MOST, long.sum())]:
+        own = pixels[labels == label]
+        middle = own[len(own) // 2]
+        spot = BlindSpot(
+            pixel=(int(middle[0]), int(middle[1])),
+            at_mm=transform.place_mm(middle.astype(float)),
+            length_mm=round(float(reaches_px[label]) * transform.mm_per_px),
+        )
+        spots.append(spot)
+    return tuple(spots), pixels[long[labels]]

@@ -1,0 +1,212 @@
+"""The centre line of the ink along a trace. The trace only selects ink; the model plays no part.
+
+The paper along the trace is unrolled into a strip, with one row for each pixel of its length (a station)
+and one column for each pixel to the side (a lane). There the stroke runs nearly straight down one lane,
+whatever its shape on the page, while leaders and hatching cut across and speckle has no lane of its own.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from sectiongate.checks.raster.pixels import Floats, Grey, Ints, Mask, Points, norms, spans, spread
+from sectiongate.checks.raster.strokes import Stroke
+from sectiongate.contract.drawings import RasterPolicy
+
+# The stroke's lane is chosen once for this many stations.
+_BLOCK = 8
+# Ink is told from clutter over this many stations, which holds several dots of a dotted line.
+_STRETCH = 96
+# The stroke's lane must hold more ink than its neighbours by this many times their own scatter.
+_SCATTERS = 4.0
+# A stretch that is mostly paper counts as a dotted line only with this many separate dots.
+_FEWEST_DOTS = 5
+# Gaps are a dash pattern when those of one size, or larger, make up this share of the stroke.
+_DASHED_SHARE = 0.08
+# Heavy pens have long dashes.
+_DASH_GAP_PENS = 6
+
+
+class _Marks(NamedTuple):
+    """Runs of ink across the strip."""
+
+    stations: Ints
+    lanes: Floats  # of their middles
+    widths: Ints
+
+    def where(self, kept: Mask) -> "_Marks":
+        return _Marks(self.stations[kept], self.lanes[kept], self.widths[kept])
+
+
+def follow_trace(grey: Grey, trace: Points, policy: RasterPolicy) -> Stroke:
+    """No lines unless a stroke runs along at least the locked share of the trace."""
+    places, normals = _stations(trace)
+    reach = policy.corridor_px + policy.widest_pen_px + 1
+    strip = _unroll(grey, places, normals, reach, policy.ink_below_grey)
+    marks, filled = _marks(strip, reach, policy)
+    nothing = Stroke(solid=bool(strip[:, reach].mean() > 0.5 and strip.mean() > 0.5))
+    if not len(marks.stations):
+        return nothing
+    path = _best_path(marks, len(strip), reach)
+    marks = marks.where(abs(marks.lanes - path[marks.stations]) <= 2)
+    if not len(marks.stations):
+        return nothing
+    pen_px = float(np.median(marks.widths))
+    if filled:
+        inked = np.bincount(marks.stations, minlength=len(strip)) > 0
+    else:
+        inked = _stands_out(strip, path, pen_px)
+    drawn = _bridge(inked, pen_px, policy)
+    marks = marks.where(inked[marks.stations])
+    if drawn.mean() < policy.inked_trace_share or not len(marks.stations):
+        return nothing
+    centres = places + normals * (_centre_lanes(marks, len(strip)) - reach)[:, None]
+    # Every third station is enough to draw from.
+    lines = [
+        centres[[*range(start, end - 1, 3), end - 1]]
+        for start, end in zip(*spans(drawn), strict=True)
+        if end - start > 1
+    ]
+    return Stroke(tuple(lines), pen_px)
+
+
+def _stations(trace: Points) -> tuple[Points, Points]:
+    steps = np.diff(trace, axis=0)
+    moves = norms(steps) > 0
+    starts, steps = trace[:-1][moves], steps[moves]
+    lengths = norms(steps)
+    reached = np.cumsum(lengths)
+    along = np.linspace(0, reached[-1], round(reached[-1]) + 2)
+    legs = np.searchsorted(reached, along).clip(None, len(steps) - 1)
+    directions = (steps / lengths[:, None])[legs]
+    places = starts[legs] + directions * (along - (reached - lengths)[legs])[:, None]
+    return places, directions[:, ::-1] * (-1, 1)
+
+
+def _unroll(grey: Grey, places: Points, normals: Points, reach: int, ink_below: int) -> Mask:
+    lanes = np.arange(-reach, reach + 1, dtype=np.float32)
+    places32, normals32 = (places + 0.5).astype(np.float32), normals.astype(np.float32)
+    x, y = (np.floor(places32[:, [axis]] + normals32[:, [axis]] * lanes).astype(np.int32) for axis in (0, 1))
+    height, width = grey.shape
+    on_page = (x >= 0) & (x < width) & (y >= 0) & (y < height)
+    strip: Mask = on_page & (grey.ravel().take(y.astype(np.intp) * width + x, mode="clip") < ink_below)
+    return strip
+
+
+def _marks(strip: Mask, reach: int, policy: RasterPolicy) -> tuple[_Marks, bool]:
+    """The runs that touch the corridor; or, and then True, the edge of a filled shape."""
+    row = strip.shape[1] + 1
+    starts, ends = spans(np.pad(strip, ((0, 0), (0, 1))).ravel())
+    stations, firsts = np.divmod(starts, row)
+    widths = ends - starts
+    lasts = firsts + widths - 1
+    low, high = reach - policy.corridor_px, reach + policy.corridor_px
+    touching = (firsts <= high) & (lasts >= low)
+    penned = touching & (widths <= policy.widest_pen_px)
+    edges = touching & ~penned & ((firsts >= low) != (lasts <= high))
+    if edges.sum() > max(penned.sum(), len(strip) / 2):
+        edge_lanes = np.where(firsts >= low, firsts, lasts).astype(float)
+        return _Marks(stations, edge_lanes, np.ones_like(widths)).where(edges), True
+    return _Marks(stations, (firsts + lasts) / 2, widths).where(penned), False
+
+
+def _best_path(marks: _Marks, station_count: int, reach: int) -> Floats:
+    """The lane at each station that meets the most marks with the least weaving (Viterbi's method)."""
+    lowest = int(marks.lanes.min())
+    lanes = np.arange(lowest, int(marks.lanes.max()) + 2)
+    # Of two lines in the corridor, the heavier and then the nearer to the trace is the one meant.
+    weights = 1 + 0.05 * np.minimum(marks.widths, 8) - 0.02 * abs(marks.lanes - reach)
+    halves = 2 * len(lanes)
+    blocks = -(-station_count // _BLOCK)
+    slots = marks.stations // _BLOCK * halves + (2 * (marks.lanes - lowest)).astype(np.int64)
+    # Whole numbers, so that ties fall the same way on every platform.
+    tallies = np.bincount(slots, np.round(100 * weights), blocks * halves).reshape(blocks, halves)
+    votes = tallies @ (4 - abs(lowest + np.arange(halves)[:, None] / 2 - lanes) * 2).clip(0, None)
+    weaving = 400.0 * abs(lanes[:, None] - lanes)
+    scores = np.empty_like(votes)
+    scores[0] = votes[0]
+    for block in range(1, blocks):
+        scores[block] = (scores[block - 1] - weaving).max(axis=1) + votes[block]
+    chosen = [int(scores[-1].argmax())]
+    for score in scores[-2::-1]:
+        chosen.append(int((score - weaving[chosen[-1]]).argmax()))
+    middles = np.arange(blocks) * _BLOCK + (_BLOCK - 1) / 2
+    path: Floats = np.interp(np.arange(station_count), middles, lanes[chosen[::-1]])
+    return path
+
+
+def _stands_out(strip: Mask, path: Floats, pen_px: float) -> Mask:
+    """The stations with ink on the path, in stretches where the path has clearly more than the lanes beside it.
+
+    Hatching and speckle put as much ink on any parallel path, so they never pass for a stroke.
+    """
+    count, lane_count = strip.shape
+    wide = strip[:, :-2] | strip[:, 1:-1] | strip[:, 2:]
+    aside = round(pen_px / 2) + 4 + 3 * np.arange(7)
+    lanes = (np.round(path).astype(np.int64)[:, None] - 1 + [0, *aside, *-aside]).clip(0, lane_count - 3)
+    ink = np.take_along_axis(wide, lanes, axis=1)
+    on_path: Mask = ink[:, 0]
+    stretch = min(count, max(_STRETCH, round(2 * _DASH_GAP_PENS * pen_px)))
+    starts = np.append(np.arange(0, count - stretch, _BLOCK), count - stretch)
+    dots = on_path & np.diff(on_path, prepend=False)
+    totals = np.pad(np.column_stack([dots, ink]).cumsum(axis=0), ((1, 0), (0, 0)))
+    sums = totals[starts + stretch] - totals[starts]
+    dot_counts, own, sides = sums[:, 0], sums[:, 1], np.sort(sums[:, 2:].reshape(-1, 2, len(aside)), axis=2)
+    usual = sides[:, :, len(aside) // 2]
+    strays = np.sort(abs(sides - usual[:, :, None]), axis=None)
+    excess = own - usual.max(axis=1)
+    # A line that is all but unbroken needs no statistics, however busy the paper beside it.
+    unbroken = (own >= 0.9 * stretch) & (usual.min(axis=1) <= 0.7 * stretch)
+    clear = excess > _SCATTERS * strays[3 * len(strays) // 4]
+    dotted = (dot_counts >= _FEWEST_DOTS) & (excess >= max(_FEWEST_DOTS, stretch / 16))
+    good = starts[unbroken | clear & (dotted | (excess >= stretch / 3))]
+    covering = np.bincount(good, minlength=count + 1) - np.bincount(good + stretch, minlength=count + 1)
+    return on_path & (covering.cumsum()[:count] > 0)
+
+
+def _bridge(inked: Mask, pen_px: float, policy: RasterPolicy) -> Mask:
+    """Closes the gaps of a dashed or dotted line, and any short one."""
+    # A hairline can slip between two samples of the strip.
+    drawn = _closed(inked, 2)
+    starts, ends = spans(drawn)
+    lengths = ends - starts
+    if not len(lengths):
+        return drawn
+    if lengths[lengths >= _STRETCH].sum() > 0.7 * lengths.sum():
+        # In a gap of a solid line, a short touch is a line that crosses, and not a dot.
+        for start, end in zip(starts[lengths < _BLOCK], ends[lengths < _BLOCK], strict=True):
+            drawn[start:end] = False
+        starts, ends = spans(drawn)
+    longest = max(policy.dash_gap_px, _DASH_GAP_PENS * pen_px)
+    gaps = np.sort(starts[1:] - ends[:-1])[::-1]
+    gaps = gaps[gaps <= longest]
+    recurring = gaps[1:][gaps.cumsum()[1:] >= _DASHED_SHARE * (ends[-1] - starts[0])]
+    pattern = min(longest, 1.5 * recurring[0] + 2) if len(recurring) else 0
+    # A dashed line may happen to stop in one of its gaps.
+    drawn[: starts[0]] = starts[0] <= pattern
+    drawn[ends[-1] :] = len(drawn) - ends[-1] <= pattern
+    return _closed(drawn, max(policy.single_gap_px, pattern))
+
+
+def _closed(flags: Mask, longest_gap: float) -> Mask:
+    starts, ends = spans(flags)
+    gaps = starts[1:] - ends[:-1]
+    owners, ranks = spread(np.where(gaps <= longest_gap, gaps, 0))
+    closed = flags.copy()
+    closed[ends[owners] + ranks] = True
+    return closed
+
+
+def _centre_lanes(marks: _Marks, station_count: int) -> Floats:
+    """Where a leader, an arrowhead or a speck changes the width, the centre is carried across."""
+    pens = _running_median(marks.widths.astype(float), 30)
+    clean = (marks.widths <= 1.3 * pens + 1) & (marks.widths >= 0.6 * pens - 1)
+    marks = marks.where(clean) if clean.any() else marks
+    lanes: Floats = np.interp(np.arange(station_count), marks.stations, _running_median(marks.lanes, 3))
+    return lanes
+
+
+def _running_median(values: Floats, reach: int) -> Floats:
+    windows = sliding_window_view(np.pad(values, reach, mode="symmetric"), 2 * reach + 1)
+    return np.sort(windows, axis=1)[:, reach]
