@@ -9,15 +9,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import clr
-
 from sectiongate_bridge.curves import Converted, convert_curve
 from sectiongate_bridge.errors import BridgeError
 from sectiongate_bridge.planes import Plane, Vector, plane_of
+from sectiongate_dynamo.kernel import proto
 from sectiongate_dynamo.ports import wrong
-
-clr.AddReference("ProtoGeometry")
-from Autodesk.DesignScript import Geometry as proto  # noqa: E402
 
 
 @contextmanager

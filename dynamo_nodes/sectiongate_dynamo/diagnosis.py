@@ -13,9 +13,9 @@ from sectiongate_dynamo.conversions import (
     curves_from_dynamo,
     plane_from_dynamo,
     point_to_dynamo,
-    proto,
     temporary,
 )
+from sectiongate_dynamo.kernel import proto
 from sectiongate_dynamo.ports import Outputs, node
 from sectiongate_dynamo.session import graph_path
 

@@ -43,7 +43,7 @@ def wrong(port: str, value: object, wanted: str) -> BridgeError:
     if isinstance(value, (str, int, float)):
         found = repr(value)[:60]
     else:
-        found = {list: "a list", dict: "a dictionary"}.get(type(value), f"a {type(value).__name__}")
+        found = "a dictionary" if isinstance(value, dict) else f"a {type(value).__name__}"
     return BridgeError(f'"{port}" received {found}. It needs {wanted}.')
 
 

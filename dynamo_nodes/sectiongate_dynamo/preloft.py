@@ -9,7 +9,8 @@ from sectiongate_bridge.core import ask
 from sectiongate_bridge.errors import BridgeError
 from sectiongate_bridge.grouping import SHARES, Trace, group_sections, stations_of
 from sectiongate_bridge.snapshots import frame_data
-from sectiongate_dynamo.conversions import curves_from_dynamo, evaluator, proto
+from sectiongate_dynamo.conversions import curves_from_dynamo, evaluator
+from sectiongate_dynamo.kernel import proto
 from sectiongate_dynamo.ports import Outputs, flattened, node, text, wrong
 from sectiongate_dynamo.verdicts import NO_VERDICT, shown
 

@@ -16,7 +16,7 @@ from sectiongate_dynamo.sources import ask_plan, frame_cases
 
 
 class _Shelf:
-    """The cases of one plan that this graph has built. It empties when the plan or the saved graph changes."""
+    """The cases that this graph has built. It empties when the plan or the saved graph changes."""
 
     def __init__(self, contract: object, through_workbook: object) -> None:
         self.plan = ask_plan(contract, through_workbook)

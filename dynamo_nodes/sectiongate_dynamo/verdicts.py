@@ -92,8 +92,9 @@ def failing_places(value: object, unit: object) -> Outputs:
 
 @node(path=None)
 def export_recording(frames: object, contract: object, path: object) -> Outputs:
-    request = {"gate": full_path("contract", contract), "to": full_path("path", path)}
-    answer = ask("record", **request, modelFiles=model_files(), **recording_of(frames_of(frames)))
+    contract_path, to = full_path("contract", contract), full_path("path", path)
+    recording = recording_of(frames_of(frames))
+    answer = ask("record", gate=contract_path, to=to, modelFiles=model_files(), **recording)
     return {"path": answer["path"], "message": "Exported. Commit it with the contract and the graph."}
 
 

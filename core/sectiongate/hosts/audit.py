@@ -1,4 +1,4 @@
-"""Leads from a saved graph, with no host: does the workbook reach the geometry, and what is typed in instead?"""
+"""Leads from a saved graph: does the workbook reach the geometry, and what is typed in instead?"""
 
 from collections import defaultdict
 from collections.abc import Sequence

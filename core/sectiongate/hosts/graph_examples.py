@@ -88,6 +88,7 @@ def _section(graph: Graph, nodes: Nodes, script: str, case: Wire, values: list[W
 
 def _show(graph: Graph, nodes: Nodes, checked: dict[str, Wire], unit: Wire) -> None:
     """The verdict, the report, and the failing places in red."""
+    graph.watch("Passed", checked["passed"])
     graph.watch("Verdict", checked["message"])
     graph.call(nodes["OpenReport"], result=checked["result"], open=graph.ask("Open the report", False))
     places = graph.call(nodes["FailingPlaces"], result=checked["result"], unit=unit)
@@ -143,7 +144,7 @@ def _gate_then_loft(nodes: Nodes, engine: Engine) -> Graph:
 def _check_selection(nodes: Nodes, engine: Engine) -> Graph:
     graph = Graph("4 Check before a loft", "In Revit: checks selected profiles, with no contract.", engine)
     elements = graph.ask_elements("Lines of the profiles")
-    unit = graph.ask("The project's length unit: mm, cm, m, in or ft", "")
+    unit = graph.ask("Length unit (mm, cm, m, in or ft)", "")
     curves = graph.function("Revit.Elements.Element.Curves", element=elements)
     _show(graph, nodes, graph.call(nodes["CheckLoft"], curves=curves, unit=unit), unit)
     return graph

@@ -26,7 +26,8 @@ def polygon(*rows): return Polygon.ByPoints(points(*rows))
 def joined(*curves): return PolyCurve.ByJoinedCurves(Array[Curve](curves), 1e-6)
 def plane(origin, x, y): return Plane.ByOriginXAxisYAxis(P(*origin), V(*x), V(*y))
 def nurbs(rows, weights, knots, degree):
-    return NurbsCurve.ByControlPointsWeightsKnots(points(*rows), Array[Double](weights), Array[Double](knots), degree)
+    numbers = Array[Double](weights), Array[Double](knots)
+    return NurbsCurve.ByControlPointsWeightsKnots(points(*rows), *numbers, degree)
 """
 
 
