@@ -47,7 +47,8 @@ def test_generated_files_have_the_fields_of_real_ones(graphs, package, corpus):
             for kind, fields in shapes(read(path)):
                 real.setdefault(kind, []).append(fields)
     for kind, fields in (shape for graph in graphs for shape in shapes(graph)):
-        if "DSModelElementsSelection" in str(kind):  # the real file selects a face, with the same fields
+        if "DSModelElementsSelection" in str(kind):  # the real file selects a face, and has no description
+            fields.remove(("Description", "str"))
             kind = "Dynamo.Nodes.DSFaceSelection, DSRevitNodesUI", "ExtensionNode"
         fields.discard(("EngineName", "str"))  # Dynamo 2.16 adds it; the real Python nodes are from 3.x
         assert set.intersection(*real[kind]) <= fields <= set.union(*real[kind]), kind
