@@ -173,7 +173,7 @@ class Relation(Terms, omit_defaults=True):
             )
         if self.python and not (self.python_file and self.python.rpartition(":")[2].isidentifier()):
             raise ValueError('name a file and a function in it, like python = "checks.py:drains_freely".')
-        if verb in ("required", "required_frames", "polygon_sides") and self.tolerance:
+        if self.tolerance and (verb.startswith("required") or (verb == "python" and not limits)):
             raise ValueError(f"{verb} is exact. Remove the tolerance.")
         if verb.startswith("not_") and verb != "not_overlapping" and not self.tolerance:
             raise ValueError(f"with a tolerance of 0 nothing could fail {verb}. Remove the tolerance.")

@@ -59,14 +59,21 @@ def _at(shares: Floats, known: Floats, path: Points) -> Points:
 
 
 def _cut(rules: Sequence[tuple[Points, Points]]) -> complex | None:
-    count = POLICY.sections_between_frames
-    shares = np.arange(1, count + 1)[:, None] / (count + 1)
+    count = POLICY.sections_between_frames + 1
+    shares = np.arange(count)[:, None] / count
     between = [start + shares * (end - start) for start, end in rules]
-    rings = [shapely.linearrings(coordinates(paths).reshape(count, -1, 2)) for paths in between]
-    for step in np.flatnonzero(~shapely.is_simple(shapely.multilinestrings(np.stack(rings, axis=1)))):
+    # By section, and then by loop. The first section is the earlier profile itself.
+    rings = np.stack([shapely.linearrings(coordinates(paths).reshape(count, -1, 2)) for paths in between], 1)
+    for step in np.flatnonzero(~shapely.is_simple(shapely.multilinestrings(rings[1:]))) + 1:
         if crossing := first_crossing([paths[step] for paths in between]):
             nearest = abs(np.concatenate([paths[step] for paths in between]) - crossing[0]).argmin()
             return complex(np.concatenate([start for start, _ in rules])[nearest])
+    if len(rules) > 1:
+        # A small hole can pass right through a wall between two sections.
+        firsts = np.stack([paths[:, :1] for paths in between], 1)
+        holds = shapely.contains_xy(np.asarray(shapely.polygons(rings))[:, None], firsts.real, firsts.imag)
+        for _, escaped, _ in np.argwhere(holds != holds[0]):
+            return complex(rules[escaped][0][0])
     return None
 
 

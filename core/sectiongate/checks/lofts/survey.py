@@ -106,7 +106,7 @@ class _Survey:
             for code, limit in _LIMITS.items()
             if code in self._readings
         )
-        return Measured(checks=tuple(checks), faults=tuple(self._faults))
+        return Measured(checks=tuple(checks), faults=tuple(dict.fromkeys(self._faults)))
 
     def _read(self, code: str, frame: str, found: float, at_mm: Point | None = None) -> None:
         reading = Reading(
@@ -217,9 +217,9 @@ def _loop_change(before: Section, section: Section) -> tuple[str, Problem] | Non
     if [loop.depth for loop in before.loops] == [loop.depth for loop in section.loops]:
         return None
     if len(before.loops) == len(section.loops):
-        lost, kept = sorted((before, section), key=_holes)
+        lost = min(before, section, key=_holes)
         stray = min(lost.loops, key=lambda loop: (loop.depth % 2, abs(loop.area_mm2)))
-        message = f"A loop that is a hole in frame {kept.frame} lies outside its outline here."
+        message = "A loop that is a hole in the neighbouring frame lies outside its outline here."
         return lost.frame, Problem("LOFT_HOLE_ESCAPES", message, xy(stray.path[0]))
     was, now = (f"{len(s.loops) - _holes(s)} and {_holes(s)}" for s in (before, section))
     message = f"The numbers of outlines and of holes are {now} here, but {was} in frame {before.frame}."

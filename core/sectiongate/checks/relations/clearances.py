@@ -43,8 +43,10 @@ def distance(part: Part, other: Part) -> Found:
     a, b = points_of(shapely.shortest_line(larger.lines, smaller.lines))
     if a == b or not (first.has_arcs or second.has_arcs):
         return Found(float(abs(a - b)), a if larger is first else b)
-    # Stepping from one to the other moves both points off the chords and onto the arcs.
-    on_first = first.nearest(second.nearest(np.array([a, b])).foot)
+    # Stepping from one to the other moves both points off the chords and onto the arcs. Arcs come
+    # nearest on a line through their centres.
+    starts = np.concatenate([[a, b], first.arc_centers, first.nearest(second.arc_centers).foot])
+    on_first = first.nearest(second.nearest(starts).foot)
     nearer = on_first.distance_mm.argmin()
     return Found(float(on_first.distance_mm[nearer]), on_first.foot[nearer])
 
@@ -61,8 +63,8 @@ def margin_inside(part: Part, other: Part) -> Found:
         return gap
     return _deepest(
         gap,
-        _depth(shapely.difference(inner.lines, outer.region), outer),
-        _depth(shapely.intersection(outer.lines, inner.region), inner),
+        _depth(shapely.difference(inner.lines, outer.region), inner, outer),
+        _depth(shapely.intersection(outer.lines, inner.region), outer, inner),
         _thickness(shapely.difference(inner.region, outer.region)),
     )
 
@@ -75,8 +77,8 @@ def margin_outside(part: Part, other: Part) -> Found:
         return gap
     deepest = _deepest(
         gap,
-        _depth(shapely.intersection(first.lines, second.region), second),
-        _depth(shapely.intersection(second.lines, first.region), first),
+        _depth(shapely.intersection(first.lines, second.region), first, second),
+        _depth(shapely.intersection(second.lines, first.region), second, first),
         _thickness(shapely.intersection(first.region, second.region)),
         *_crossings(first, second),
     )
@@ -98,15 +100,16 @@ def _starts_within(lines: Linework, area: Linework) -> np.ndarray[tuple[int, ...
 
 def _deepest(gap: Found, *depths: Found) -> Found:
     deepest = max(depths, key=lambda depth: depth.figure or 0)
-    return Found(-deepest.figure, deepest.at) if deepest.figure else gap
+    # A corner that only touches an arc still cuts its chords.
+    return Found(-deepest.figure, deepest.at) if deepest.figure and deepest.figure > SAG_MM else gap
 
 
-def _depth(piece: shapely.Geometry, outline: Linework) -> Found:
-    """How far a piece of linework gets from an outline."""
+def _depth(piece: shapely.Geometry, whole: Linework, outline: Linework) -> Found:
+    """How far a piece of some linework gets from an outline."""
     length_mm = shapely.length(piece)
     if not length_mm > 0:
         return Found(0.0)
-    points = points_of(shapely.segmentize(piece, length_mm / 256))
+    points = whole.nearest(points_of(shapely.segmentize(piece, length_mm / 256))).foot
     depths_mm = outline.nearest(points).distance_mm
     return Found(float(depths_mm.max()), points[depths_mm.argmax()])
 

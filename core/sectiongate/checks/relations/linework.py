@@ -65,6 +65,7 @@ class Linework:
         self.edges = [edge for stroke in self.strokes for edge in stroke.edges]
         self.start, self.end, self.center, radius, turn = np.array(self.edges, np.complex128).T
         self.radius_mm, self.turn_rad = radius.real, turn.real
+        self.arc_centers = self.center[self.radius_mm > 0]
         self.has_arcs = any(edge.radius_mm for edge in self.edges)
         self.has_lines = not all(edge.radius_mm for edge in self.edges)
 

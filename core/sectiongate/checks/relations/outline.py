@@ -8,12 +8,12 @@ import numpy as np
 import shapely
 
 from sectiongate.checks.relations.edges import bend_rad, strokes
-from sectiongate.checks.relations.linework import Found, coordinates, linework
+from sectiongate.checks.relations.linework import Found, coordinates, linework, points_of
 from sectiongate.contract.relations import POLICY
 from sectiongate.geometry.circles import circle_of
 from sectiongate.geometry.curves import Part, ends
 from sectiongate.geometry.measure import signed_area_mm2
-from sectiongate.geometry.topology import chains
+from sectiongate.geometry.topology import JOIN_MM, chains
 
 
 def widest_gap(part: Part) -> Found:
@@ -31,15 +31,14 @@ def widest_gap(part: Part) -> Found:
                 if gaps_mm[pair] > (found.figure or 0):
                     found = Found(float(gaps_mm[pair]), complex(*loose[a[pair]]))
         loose = np.delete(loose, list(paired), axis=0)
-    for chain in chains(part):
+    is_plain = all(chain.closed and abs(signed_area_mm2(chain)) >= 1 for chain in chains(part))
+    if not is_plain and (found.figure or 0) <= JOIN_MM:
         # A line drawn there and back has no loose end either.
-        if chain.closed and abs(signed_area_mm2(chain)) < 1 and not _encloses(Part(chain.curves)):
-            return Found(None, complex(*ends(chain.curves[0])[0]), "It doubles back and encloses nothing.")
+        lines = linework(part)
+        stray = shapely.difference(lines.lines, shapely.buffer(lines.region, POLICY.meet_mm))
+        if not shapely.is_empty(stray):
+            return Found(None, points_of(stray)[0], "It doubles back here, and encloses nothing.")
     return found
-
-
-def _encloses(part: Part) -> bool:
-    return bool(strokes(part)) and shapely.area(linework(part).region) >= 1
 
 
 def polygon_sides(part: Part) -> Found:

@@ -143,16 +143,7 @@ class Survey:
         reader = _Reader(terms, take)
         for name in matching(every_frame, patterns):
             scenes = self._scenes[name]
-            candidates = reader.readings(scenes)
-            if reader.verb in _COPIES:
-                # Geometry that agrees with its source is right. It is a copy if no case parts the two.
-                first = next(candidates, None)
-                if first and first.found is not None and headroom(rule, first) < 0:
-                    first = next((reading for reading in candidates if headroom(rule, reading) >= 0), first)
-                readings = [first] if first else []
-            else:
-                readings = list(candidates)
-            if readings:
+            if readings := reader.telling(scenes, rule):
                 yield self._explained(worst(rule, readings), terms, scenes)
 
     def _explained(self, reading: Reading, terms: Relation, scenes: list[Scene]) -> Reading:
@@ -162,10 +153,11 @@ class Survey:
         at_mm = reading.at_mm or (xy(center(part)) if part.curves else None)
         cells = self._inputs.get(reading.frame) or self._inputs.get("main")
         names = () if terms.figure is None else expression(terms.figure).names
+        changed = tuple(name for name in names if scene.values.get(name) != scenes[0].values.get(name))
         sources = [
             f"{name} = {cells.values[name].raw} {cells.values[name].unit}".removesuffix(" none")
             + f" at {cells.values[name].place}"
-            + " (changed in this case)" * (scene.values[name] != scenes[0].values[name])
+            + " (changed in this case)" * (name in changed)
             for name in names
             if cells and name in cells.values
         ]
@@ -173,6 +165,7 @@ class Survey:
             reading,
             found=None if reading.found is None else round(reading.found, 6) + 0.0,
             at_mm=at_mm and (round(at_mm[0], 3) + 0.0, round(at_mm[1], 3) + 0.0),
+            parameters=changed,
             authority="; ".join(sources) or "the contract",
         )
 
@@ -192,7 +185,20 @@ class _Reader:
             # Here the tolerance is the least difference that counts as one.
             self._tolerance, self._fixed = 0.0, self._tolerance
 
-    def readings(self, scenes: list[Scene]) -> Iterator[Reading]:
+    def telling(self, scenes: list[Scene], rule: Rule) -> list[Reading]:
+        """Those among which the worst stands for the frame."""
+        by_case = self._by_case(scenes)
+        first = next(by_case, [])
+        disagrees = any(headroom(rule, reading) < 0 for reading in first)
+        if self.verb not in _COPIES:
+            # What is wrong with today's values is easier to follow than the same in a changed case.
+            return first if disagrees else [*first, *(reading for case in by_case for reading in case)]
+        # Geometry that agrees with its source is right. It is a copy only if no case parts the two.
+        if disagrees and first[0].found is not None:
+            return next((case for case in by_case if headroom(rule, case[0]) >= 0), first)
+        return first
+
+    def _by_case(self, scenes: list[Scene]) -> Iterator[list[Reading]]:
         seen = set()
         for scene in scenes:
             # A user's function may read any parameter.
@@ -201,7 +207,7 @@ class _Reader:
             if state not in seen:
                 seen.add(state)
                 if self._applies(scene):
-                    yield from self._read(scene)
+                    yield list(self._read(scene))
 
     def _applies(self, scene: Scene) -> bool:
         terms = self._terms
