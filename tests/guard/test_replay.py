@@ -15,7 +15,7 @@ from tests.guard.cases import check, reading, with_checks
         ({"sources": (SourceFile(name="book", path="a.xlsx", content_hash="x"),)}, "The source a.xlsx"),
         ({"image_hashes": {"sheet": "x"}}, "The picture of drawing sheet"),
         ({"model_hashes": {"model.py": "x"}}, "The model's file model.py"),
-        ({"geometry_hash": "x"}, "The saved geometry"),
+        ({"geometry_hash": "x"}, "The geometry"),
     ],
 )
 def test_what_changed_is_named(changes, what):

@@ -23,6 +23,20 @@ class Basis(Record):
     model_hashes: dict[str, str]
     geometry_hash: str
 
+    def hashes(self) -> dict[str, str]:
+        """By what a person would call each thing."""
+        return {
+            "The contract, or its list of frames,": self.terms_hash,
+            **{f"The source {source.path}": source.content_hash for source in self.sources},
+            **{f"The picture of drawing {name}": value for name, value in self.image_hashes.items()},
+            **{f"The model's file {name}": value for name, value in self.model_hashes.items()},
+            "The geometry": self.geometry_hash,
+        }
+
+    def changed_in(self, other: "Basis") -> list[str]:
+        mine, others = self.hashes(), other.hashes()
+        return [what for what in mine | others if mine.get(what) != others.get(what)]
+
 
 class Evidence(Record):
     basis: Basis
@@ -115,6 +129,3 @@ class Report(Record):
     role_verdicts: tuple[RoleVerdict, ...]
     evidence: Evidence
     seal: str  # a hash of all the rest, which shows accidental and careless edits
-
-    def finding(self, finding_id: str) -> Finding:
-        return next(finding for finding in self.findings if finding.id == finding_id)

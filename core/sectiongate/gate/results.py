@@ -52,20 +52,23 @@ class Results(NamedTuple):
     def any_saved(self) -> bool:
         return self.report.exists() or self.previous.exists()
 
-    def last_report(self) -> Report | None:
+    def _previous_report(self) -> Report | None:
         """Unverified, so only for saying what has changed."""
-        for path in (self.report, self.previous):
-            with suppress(GateError, msgspec.DecodeError):
-                return msgspec.json.decode(read_bytes(path), type=Report)
+        with suppress(GateError, msgspec.DecodeError, RecursionError):
+            return msgspec.json.decode(read_bytes(self.previous), type=Report)
         return None
 
     def retire(self) -> None:
-        """Takes away all that shows a verdict, so that a run which stops leaves no old green behind."""
+        """Sets the last result aside, so that a run which stops leaves no old green behind."""
         with explained(self.folder, "write"):
             if self.report.exists():
                 self.report.replace(self.previous)
-            shown = [self.page, *(self.folder / name for name in (JUNIT, MARKDOWN, PUNCH_LIST))]
-            for path in (*shown, *self.folder.glob("verdict-[0-9]*-*.png")):
+        self._clear()
+
+    def _clear(self) -> None:
+        shown = [self.report, self.page, *(self.folder / name for name in (JUNIT, MARKDOWN, PUNCH_LIST))]
+        for path in (*shown, *self.folder.glob("verdict-[0-9]*-*.png")):
+            with explained(path, "write"):
                 path.unlink(missing_ok=True)
 
     @contextmanager
@@ -75,7 +78,7 @@ class Results(NamedTuple):
             yield
 
     def publish(self, report: Report, overlays: "Sequence[Overlay]") -> None:
-        self.retire()
+        self._clear()
         try:
             for path, content in self._views(report, overlays):
                 write_atomically(path, content)
@@ -83,7 +86,7 @@ class Results(NamedTuple):
             write_atomically(self.report, msgspec.json.encode(report))
         except BaseException:
             with suppress(GateError):
-                self.retire()
+                self._clear()
             raise
 
     def _views(self, report: Report, overlays: "Sequence[Overlay]") -> Iterator[tuple[Path, bytes]]:
@@ -91,6 +94,9 @@ class Results(NamedTuple):
             from sectiongate.reports.sheet import render_sheet
 
             yield self.sheet(number, drawing.name), render_sheet(report, drawing, overlay)
+        from sectiongate.reports.page import report_page
+
+        yield self.page, report_page(report, overlays, self._previous_report()).encode()
         yield self.folder / JUNIT, junit_xml(report)
         yield self.folder / MARKDOWN, markdown_summary(report).encode()
         if report.findings:

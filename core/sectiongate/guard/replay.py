@@ -18,18 +18,7 @@ def stale(what: str) -> Fault:
 
 
 def stale_faults(saved: Basis, current: Basis) -> list[Fault]:
-    then, today = _hashes(saved), _hashes(current)
-    return [stale(what) for what in then | today if then.get(what) != today.get(what)]
-
-
-def _hashes(basis: Basis) -> dict[str, str]:
-    return {
-        "The contract, or its list of frames,": basis.terms_hash,
-        **{f"The source {source.path}": source.content_hash for source in basis.sources},
-        **{f"The picture of drawing {name}": value for name, value in basis.image_hashes.items()},
-        **{f"The model's file {name}": value for name, value in basis.model_hashes.items()},
-        "The saved geometry": basis.geometry_hash,
-    }
+    return [stale(what) for what in saved.changed_in(current)]
 
 
 def replay_faults(saved: Evidence, replayed: Evidence) -> list[Fault]:

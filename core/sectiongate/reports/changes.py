@@ -1,0 +1,30 @@
+"""What has changed since the last run."""
+
+from collections.abc import Iterator
+
+from sectiongate.errors import listed
+from sectiongate.evidence.report import Report
+
+
+def changes(before: Report, after: Report) -> Iterator[str]:
+    if before.state != after.state:
+        yield f'The verdict went from "{before.state}" to "{after.state}".'
+    old, new = ({finding.id: finding for finding in report.findings} for report in (before, after))
+    yield from (f"New: {finding.message}" for key, finding in new.items() if key not in old)
+    yield from (f"Gone: {finding.message}" for key, finding in old.items() if key not in new)
+    then, today = before.evidence.basis, after.evidence.basis
+    if then.comparison_version != today.comparison_version:
+        yield f"The comparison version went from {then.comparison_version} to {today.comparison_version}."
+    yield from (f"{what} changed." for what in then.changed_in(today))
+    values = {
+        (frame.name, name): value.raw
+        for frame in before.evidence.frames
+        for name, value in frame.values.items()
+    }
+    moves: dict[tuple[str, str, str], list[str]] = {}
+    for frame in after.evidence.frames:
+        for name, value in frame.values.items():
+            if (was := values.get((frame.name, name), value.raw)) != value.raw:
+                moves.setdefault((name, was, value.raw), []).append(frame.name)
+    for (name, was, raw), frames in moves.items():
+        yield f"{name} went from {was} to {raw} in {listed(frames)}."
