@@ -79,10 +79,15 @@ def messages(finding: Finding) -> list[str]:
     return list(dict.fromkeys([finding.message, *others]))
 
 
+def waiver_line(finding: Finding) -> str:
+    waiver = finding.waiver
+    return f"Waived by {waiver.by} until {waiver.until}: {waiver.reason}" if waiver else ""
+
+
 def next_step(finding: Finding, label: str = "") -> str:
     """Its waiver, or else `label` and what would mend it."""
-    if waiver := finding.waiver:
-        return f"Waived by {waiver.by} until {waiver.until}: {waiver.reason}"
+    if finding.waiver:
+        return waiver_line(finding)
     remedies = list(
         dict.fromkeys([finding.remedy, *(place.remedy for place in finding.places if place.remedy)])
     )
