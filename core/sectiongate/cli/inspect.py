@@ -23,7 +23,7 @@ _MOST_LINES_SHOWN = 60
 @json_option
 def command(file: Path, encoding: str | None, as_json: bool) -> None:
     """List what a workbook, CSV, DXF, PDF or image holds, hidden parts included."""
-    from sectiongate.reports.summary import printable
+    from sectiongate.reports.words import printable
     from sectiongate.sources.inventory import DrawingInventory, WorkbookInventory, inspect_file
 
     inventory = inspect_file(file, encoding)
@@ -47,7 +47,7 @@ def command(file: Path, encoding: str | None, as_json: bool) -> None:
         # Sheets are never left out: a hidden one is what this command is run to find.
         shown = lines if heading == "Sheets" else lines[:_MOST_LINES_SHOWN]
         for line in shown:
-            click.echo(f"  {printable(line)}")
+            click.echo(f"  {printable(' '.join(line.split()))}")
         if len(shown) < len(lines):
             click.echo(f"  and {len(lines) - len(shown)} more; --json has all")
     return None

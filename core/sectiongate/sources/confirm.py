@@ -8,13 +8,17 @@ from typing import NamedTuple
 from sectiongate.contract.addresses import source_of
 from sectiongate.contract.parameters import Confirm, Parameter
 from sectiongate.evidence.inputs import Value
-from sectiongate.evidence.readings import Fault, Reading
-from sectiongate.sources.binding import Binder, Spot
+from sectiongate.evidence.readings import Fault, Reading, headroom
+from sectiongate.sources.binding import Binder
 from sectiongate.sources.independence import dependence
 from sectiongate.sources.labels import Hint
 from sectiongate.sources.library import Sources
 from sectiongate.sources.numbers import WORTH, Quantity, fold, kind_of, numbers_in, one_meaning
+from sectiongate.sources.regions import Spot
 from sectiongate.sources.values import blamed, read_choice, read_figure, unit_fault
+
+# "6-8 m" and "2 x 300" state no single figure.
+_RANGE_BEFORE, _RANGE_AFTER = re.compile(r"[0-9](?:[-~x×/]|to)$"), re.compile(r"(?:[-~x×/]|to)[0-9]")
 
 
 class Statement(NamedTuple):
@@ -26,7 +30,7 @@ class Statement(NamedTuple):
     spot: Spot | None = None  # if the note is a cell
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=8)
 def _notes_with(sources: Sources, source: str, folded: str) -> list[tuple[str, str, Spot | None]]:
     """The place and text of each note that holds these words. Every frame asks the same question."""
     notes: list[tuple[str, str, Spot | None]]
@@ -83,26 +87,24 @@ class Confirmation:
 
     def _compare(self, second: float | str, said: str) -> None:
         first = self._value
-        self.provenance.append(said)
-        if not isinstance(first.value, str) and not isinstance(second, str):
-            self.readings.append(
-                Reading(
-                    frame=self._frame,
-                    expected=second,
-                    found=first.value,
-                    tolerance=self._confirm.tolerance or 0.0,
-                    authority=said,
-                    parameters=blamed(self._binder.key),
-                    note=f"{first.place} says {first.raw}.",
-                )
+        if isinstance(first.value, str) or isinstance(second, str):
+            if not (agrees := fold(str(second)) == fold(str(first.value))):
+                message = f'{first.place} says "{first.raw}", against {said}.'
+                self._fault("SOURCES_DISAGREE", message, str(second), first.raw)
+        else:
+            reading = Reading(
+                frame=self._frame,
+                expected=second,
+                found=first.value,
+                tolerance=self._confirm.tolerance or 0.0,
+                authority=said,
+                parameters=blamed(self._binder.key),
+                note=f"{first.place} says {first.raw}.",
             )
-        elif fold(str(second)) != fold(str(first.value)):
-            self._fault(
-                "SOURCES_DISAGREE",
-                f'{first.place} says "{first.raw}", against {said}.',
-                str(second),
-                first.raw,
-            )
+            self.readings.append(reading)
+            agrees = headroom("equals", reading) >= 0
+        if agrees:
+            self.provenance.append(said)
 
     def _read_cell(self, spot: Spot) -> None:
         if not self._is_independent(spot):
@@ -134,6 +136,8 @@ class Confirmation:
         stated, own = self._confirm.unit, self._parameter.unit
         unit = quantity.unit or stated or ("none" if own == "none" else None)
         said = f'{place} "{" ".join(text.split())[:120]}"'
+        if not quantity.meanings:
+            return self._fault("CONFIRMATION_MISSING", f"{said} gives no single figure.")
         try:
             number = one_meaning(quantity, text[quantity.start : quantity.end])
         except ValueError as error:
@@ -153,6 +157,8 @@ class Confirmation:
                 lead, rest = fold(text[: quantity.start]), fold(text[quantity.end :])
                 # The phrase may spell the unit out, as in "every {} m".
                 tail = fold(re.sub(r"^[^0-9]*[0-9.,' ]*", "", text[quantity.start :]))
+                if _RANGE_BEFORE.search(lead) or _RANGE_AFTER.match(rest):
+                    quantity = quantity._replace(meanings=())
                 if (lead.endswith(before) or lead.rstrip(":=@").endswith(before)) and (
                     rest.startswith(after) or tail.startswith(after)
                 ):

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from sectiongate.contract.addresses import source_of, unquote
 from sectiongate.contract.parameters import Frames, Station
 from sectiongate.errors import GateError, listed
-from sectiongate.sources.binding import Binder, Region, Setting
+from sectiongate.sources.binding import Binder, Setting
 from sectiongate.sources.library import Sources
 from sectiongate.sources.numbers import fold, read_chainage, read_number
+from sectiongate.sources.regions import Region
 from sectiongate.units import MM_PER
 
 MAIN = "main"
@@ -84,7 +85,7 @@ def _sheets(sources: Sources, address: str) -> list[Setting]:
 def _rows(sources: Sources, frames: Frames) -> list[Setting]:
     binder, key = Binder(sources, "frames.rows", Setting("", "")), frames.key or ""
     regions = binder.regions(frames.rows)
-    region, header = binder.only_span(regions, "header", key)
+    region, header = binder.only_span(regions, "key header", key)
     sheet, layout = region.sheet, region.layout
     columns = range(region.area.left, min(region.area.right + 1, sheet.width))
     settings: list[Setting] = []

@@ -1,7 +1,7 @@
 """Whether two cells are two sources, or one figure seen twice."""
 
 from sectiongate.contract.addresses import Area, Cell
-from sectiongate.sources.binding import Spot
+from sectiongate.sources.regions import Spot
 from sectiongate.sources.workbook import Workbook
 from sectiongate.sources.workbook.formulas import is_traceable, mentions, reaches_out
 
@@ -22,7 +22,7 @@ def dependence(first: Spot, second: Spot) -> str:
             not is_traceable(formula) if same_file else reaches_out(formula)
             for formula in filter(None, cells.values())
         ):
-            return "a formula behind them cannot be traced (INDIRECT, OFFSET, a table, a link, or an xls or xlsb file)"
+            return "a formula behind them cannot be traced (INDIRECT, OFFSET, table, link, xls or xlsb)"
     if not same_file:
         return ""
     if places[0] in reached[1] or places[1] in reached[0]:

@@ -40,7 +40,8 @@ _INCHES = r"(?:(?P<whole>[0-9]{1,9}(?:\.[0-9]+)?)[ -]?)??(?:(?P<over>[0-9]{1,3})
 _NUMBER = re.compile(
     # A dash after a letter or a digit joins, as in "B-2" and "5-6".
     r"(?P<sign>(?<![\w'\"])[-+])?(?:"
-    rf"(?P<imperial>(?:(?P<feet>[0-9]{{1,9}})['’′] ?-? ?|(?=[0-9 -]{{1,12}}/)){_INCHES}(?<=[0-9])(?:[\"”″]| ?in\b))"
+    r"(?P<imperial>(?:(?P<feet>[0-9]{1,9})['’′] ?-? ?|(?=[0-9 -]{1,12}/))"
+    rf"{_INCHES}(?<=[0-9])(?:[\"”″]| ?in\b))"
     rf"|(?P<digits>{_DIGITS})(?P<power>e[-+]?[0-9]{{1,3}}(?![0-9]))?"
     # "m2", "m/s" and "6 in total" hold no length.
     rf"(?: ?(?P<unit>(?!in [a-z])(?:{_UNIT}))(?![a-wyz0-9²³/]|x[a-z]))?)",
@@ -50,7 +51,7 @@ _BEFORE = re.compile(r"(?:[^=:<>]*[^=:<>\s]\s*[=:]|[='RrDdtLHWØø⌀φΦ@]|EL\.
 _AFTER = re.compile(r"\.?\s*(?:\((?P<remark>[^0-9()]*)\)|(?i:ea|nos?|pcs|typ)\.?)?")
 _LABEL_UNIT = re.compile(
     rf"[(\[]\s*(?:(?:units?|단위|单位|単位)\s*[:=]?\s*|in\s+)?({_UNIT})\.?\s*[)\]]"
-    rf"|(?:[,/\n_]|\sin\s|units?\s*:)\s*({_UNIT})\.?\s*:?$|(?<![0-9])\s(mm|cm|deg|%)$",
+    rf"|(?:[,\n]|_(?!in)|\sin\s|units?\s*:)\s*({_UNIT})\.?\s*:?$|(?<![0-9])\s(mm|cm|deg|%)$",
     re.IGNORECASE,
 )
 _CHAINAGE = re.compile(

@@ -8,9 +8,9 @@ from sectiongate.contract.addresses import cell_name
 from sectiongate.contract.parameters import Parameter
 from sectiongate.evidence.inputs import Value
 from sectiongate.evidence.readings import Fault
-from sectiongate.sources.binding import Spot
-from sectiongate.sources.labels import Hint, is_percent_format, layout_of
+from sectiongate.sources.labels import Hint, shows_percent, unit_hints
 from sectiongate.sources.numbers import SWITCH_WORDS, fold, kind_of, read_chainage, read_number
+from sectiongate.sources.regions import Spot
 from sectiongate.sources.workbook.cells import Moment
 from sectiongate.units import MM_PER, SCALE, Unit, figure
 
@@ -26,7 +26,7 @@ def _content(spot: Spot, key: str) -> float | str | bool:
             f"this cell shows the error {value.value}, but {key} needs a value.", "Mend its formula."
         )
     if isinstance(value, Moment):
-        remedy = "Excel turns entries such as 1.5 or 1/2 into dates. Format the cell as a number and type it again."
+        remedy = "Excel makes dates of entries such as 1.5. Format the cell as a number and type it again."
         raise spot.refusal(f"this cell holds a date or time ({value}), but {key} needs a value.", remedy)
     if spot.sheet.text(spot.cell):
         return value
@@ -68,7 +68,7 @@ def _typed(spot: Spot, key: str, text: str, unit: Unit, station: bool) -> tuple[
     except ValueError as error:
         remedy = f"Type one plain number there, or correct the binding of {key}."
         if "decimal mark" in str(error):
-            remedy = f'Type it as a number, or give the source {spot.source} decimal = "." or decimal = ",".'
+            remedy = f'Retype the value of {key}, or give {spot.source} decimal = "." or decimal = ",".'
         elif unit == "none":
             remedy += " Text needs a list of choices."
         raise spot.refusal(str(error), remedy) from error
@@ -87,13 +87,9 @@ def read_figure(
     number, own_unit = (
         _typed(spot, key, content, unit, station) if isinstance(content, str) else (float(content), None)
     )
-    hints = (
-        [Hint((own_unit,), f'its text "{content}"')] if own_unit else layout_of(spot.sheet).hints(spot.cell)
-    )
+    hints = [Hint((own_unit,), f'its text "{content}"')] if own_unit else unit_hints(spot.sheet, spot.cell)
     scale = SCALE[unit]
-    shown_as_percent = not isinstance(content, str) and is_percent_format(
-        spot.sheet.markup.formats.get(spot.cell, "")
-    )
+    shown_as_percent = shows_percent(spot.sheet, spot.cell)
     if unit in ("%", "none") and (shown_as_percent or own_unit == "%"):
         scale, hints = 1.0 if shown_as_percent else SCALE["%"], []
     elif unit == "%" and 0 < abs(number) < _FRACTION_BELOW and not hints:
@@ -121,7 +117,7 @@ def unit_fault(key: str, frame: str, place: str, unit: str, hint: Hint) -> Fault
     return Fault(
         code="UNIT_CONTRADICTED",
         key=key,
-        message=f'The contract reads {place} with the unit "{unit}", but {hint.said_by} says {hint.units[0]}.',
+        message=f'The unit of {place} is "{unit}" in the contract, but {hint.said_by} says {hint.units[0]}.',
         frame=frame,
         parameters=blamed(key),
         expected=unit,

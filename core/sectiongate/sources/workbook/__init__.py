@@ -107,7 +107,9 @@ def _grid(
         if (extent := Area(0, 0, *(sheet.end or (0, 0)))).size > MAX_CELLS:
             raise too_large(f"its values spread across {extent}, which is")
         rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-        return rows, [Area(*first, *last) for first, last in sheet.merged_cell_ranges]
+        return cast(list[list[CellValue]], rows), [
+            Area(*first, *last) for first, last in sheet.merged_cell_ranges
+        ]
 
 
 def _state(visible: SheetVisibleEnum) -> str:

@@ -163,7 +163,7 @@ class Workbook:
                         (cell, f"{value:.13g}" if type(value) in (int, float) else [show(value)])
                         for cell, value in sheet.filled()
                     ],
-                    sorted(sheet.formulas.items()),
+                    sorted(sheet.markup.formulas.items()),
                 ]
             )
             for sheet in self.sheets

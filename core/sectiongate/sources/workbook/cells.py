@@ -32,6 +32,7 @@ class Markup:
     """What a sheet says about its cells besides their values."""
 
     formulas: dict[Cell, str] = field(default_factory=dict)
+    spills: dict[Cell, str] = field(default_factory=dict)  # the cells that array formulas fill
     uncalculated: list[Cell] = field(default_factory=list)  # formulas saved without a result
     formats: dict[Cell, str] = field(default_factory=dict)  # only those that may show a unit
     hidden_rows: list[int] = field(default_factory=list)
@@ -69,9 +70,10 @@ class Sheet:
     def markup(self) -> Markup:
         return self.read_markup()
 
-    @property
+    @cached_property
     def formulas(self) -> dict[Cell, str]:
-        return self.markup.formulas
+        """The formula behind each calculated cell, without its "="."""
+        return self.markup.spills | self.markup.formulas
 
     @cached_property
     def width(self) -> int:

@@ -30,12 +30,11 @@ def read_csv(path: Path, content: bytes, encoding: str | None) -> tuple[list[lis
         raise GateError(
             path, f"this is not a sound CSV file ({error}).", "Look for a stray quote."
         ) from error
-    marks = decimal_marks({cell for row in rows for cell in row})
-    return (
-        rows,
-        delimiter,
-        marks.pop() if len(marks) == 1 else "." if not marks and delimiter == "," else None,
-    )
+    cells = {cell for row in rows for cell in row}
+    marks = decimal_marks(cells)
+    if not marks and delimiter == "," and not any(re.search("[0-9],[0-9]", cell) for cell in cells):
+        marks = {"."}  # where commas part the cells and no number has one, points are decimal marks
+    return rows, delimiter, marks.pop() if len(marks) == 1 else None
 
 
 def _delimiter(text: str) -> str:

@@ -106,7 +106,7 @@ class Xlsx(Package):
                 area = parse_area(formula.get("ref", cell_name(cell)))
                 if area.size <= MAX_ROWS:
                     spilled = product(range(area.top, area.bottom + 1), range(area.left, area.right + 1))
-                    markup.formulas |= dict.fromkeys(spilled, text)
+                    markup.spills |= dict.fromkeys(spilled, text)
 
     def lacks_results(self, sheet: str) -> bool:
         return bool(_NO_RESULT.search(self._sheet_xml.get(sheet, b"")) and self.markup(sheet).uncalculated)

@@ -1,0 +1,140 @@
+"""How a sheet is laid out: where its words, figures, headers and tables are."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache, cached_property, lru_cache
+from itertools import islice
+from weakref import WeakKeyDictionary, proxy
+
+from sectiongate.contract.addresses import Area, Cell
+from sectiongate.sources.numbers import fold, is_chainage, is_number, split_unit, unit_named
+from sectiongate.sources.workbook import Sheet
+from sectiongate.sources.workbook.cells import show
+
+HEADER_LEVELS = 5
+# How far up a column of words its header is looked for.
+_MOST_WORDS_ABOVE = 40
+# These stand where a value would, so they are neither labels nor headers.
+_FILLERS = {"", "-", "--", "=", ":", "?", "n/a", "na", "none", "tbc", "tbd"}
+
+
+def key_of(text: str) -> str:
+    """The form in which labels, headers and row keys are compared."""
+    return fold(text).rstrip(":=*")
+
+
+@lru_cache(maxsize=2**16)
+def _kind_of_text(text: str) -> str:
+    return "" if fold(text) in _FILLERS else "figure" if is_number(text) or is_chainage(text) else "words"
+
+
+class Layout:
+    """An index of one sheet, so that a look-up does not walk it."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        self.table_starts = cache(self._table_starts)
+        self.header_span = cache(self._header_span)
+        self._word_rows = cache(self._rows_with_words)
+
+    @cached_property
+    def _cells(self) -> dict[str, list[Cell]]:
+        by_text: dict[str, list[Cell]] = defaultdict(list)
+        by_key: dict[str, list[Cell]] = defaultdict(list)
+        for cell, value in self.sheet.filled():
+            by_text[show(value)].append(cell)
+        for text, cells in by_text.items():
+            for key in {key_of(text), key_of(split_unit(text)[0])}:
+                by_key[key] += cells
+        return by_key
+
+    def cells_saying(self, text: str) -> list[Cell]:
+        """The cells with exactly these words, with or without a unit after them."""
+        return sorted(cell for cell in self._cells.get(key_of(text), ()) if self.sheet.anchor(cell) == cell)
+
+    def words(self) -> list[str]:
+        return [self.sheet.text(cell) for cell, _ in self.sheet.filled() if self.is_words(cell)]
+
+    @cached_property
+    def used_columns(self) -> list[int]:
+        return sorted({column for (_, column), _ in self.sheet.filled()})
+
+    def is_figure(self, cell: Cell) -> bool:
+        value = self.sheet.value(cell)
+        return _kind_of_text(value) == "figure" if isinstance(value, str) else type(value) in (int, float)
+
+    def is_words(self, cell: Cell) -> bool:
+        return isinstance(value := self.sheet.value(cell), str) and _kind_of_text(value) == "words"
+
+    def unit_in(self, cell: Cell) -> str | None:
+        """The unit of a cell that holds nothing else."""
+        # A lone quote mark is more often a ditto than an inch.
+        return unit_named(value.strip("\"'")) if isinstance(value := self.sheet.value(cell), str) else None
+
+    def has_figures(self, row: int) -> bool:
+        return any(self.is_figure((row, column)) for column in range(self.sheet.width))
+
+    def _rows_with_words(self, column: int) -> list[int]:
+        return [row for row in range(len(self.sheet.rows)) if self.is_words((row, column))]
+
+    def _table_starts(self, column: int) -> list[int]:
+        """The rows where a column's figures give way to the header of another table."""
+        starts, after_figure = [], False
+        for row in range(len(self.sheet.rows)):
+            if self.is_figure((row, column)):
+                after_figure = True
+            elif after_figure and self.is_words((row, column)) and not self.has_figures(row):
+                starts.append(row)
+                after_figure = False
+        return starts
+
+    def _header_span(self, cell: Cell) -> Area:
+        """The columns that a header stands over.
+
+        Neither CSV nor "centre across selection" merges cells, so a header that has lower levels also
+        takes in the blank cells to its right that have them.
+        """
+        span, (row, right) = self.sheet.span(cell), cell
+
+        def has_lower_level(column: int) -> bool:
+            below = ((lower, column) for lower in range(row + 1, row + 3))
+            return any(
+                self.is_words(at) and not self.unit_in(at) and not self.has_figures(at[0]) for at in below
+            )
+
+        if span.size > 1 or not has_lower_level(right):
+            return span
+        while not self.sheet.text((row, right + 1)) and has_lower_level(right + 1):
+            right += 1
+        return span._replace(right=right)
+
+    def headers(self, cell: Cell) -> list[Cell]:
+        """The words above a cell, from the bottom up, as far as the top of its table."""
+        rows, column, found = self._word_rows(cell[1]), cell[1], []
+        for index in islice(reversed(range(bisect_left(rows, self.sheet.span(cell).top))), _MOST_WORDS_ABOVE):
+            found.append((rows[index], column))
+            if not self.sheet.text((rows[index] - 1, column)) and not self.has_figures(rows[index]):
+                break
+        for row in range(found[-1][0] - 1, found[-1][0] - HEADER_LEVELS, -1) if found else ():
+            upper = next(self.leftwards((row, column + 1)), None)
+            if not upper or not self.is_words(upper) or self.header_span(upper).right < column:
+                break
+            found.append(upper)
+        return list(dict.fromkeys(map(self.sheet.anchor, found)))
+
+    def leftwards(self, cell: Cell) -> Iterator[Cell]:
+        """The cells to the left that hold words or figures, nearest first."""
+        for column in reversed(range(self.sheet.span(cell).left)):
+            if self.is_figure(other := (cell[0], column)) or self.is_words(other):
+                yield self.sheet.anchor(other)
+
+
+_LAYOUTS: WeakKeyDictionary[Sheet, Layout] = WeakKeyDictionary()
+
+
+def layout_of(sheet: Sheet) -> Layout:
+    """The sheet's one layout, which lives as long as the sheet does."""
+    if sheet not in _LAYOUTS:
+        _LAYOUTS[sheet] = Layout(proxy(sheet))
+    return _LAYOUTS[sheet]

@@ -1,0 +1,143 @@
+"""Places in a workbook source, and the cells that labels, row keys and headers lead to."""
+
+from bisect import bisect_right
+from typing import NamedTuple
+
+from sectiongate.contract.addresses import Area, Cell
+from sectiongate.errors import GateError
+from sectiongate.sources.layout import HEADER_LEVELS, Layout, key_of, layout_of
+from sectiongate.sources.workbook import Sheet, Workbook
+
+
+class Spot(NamedTuple):
+    """A cell of a source."""
+
+    source: str
+    book: Workbook
+    sheet: Sheet
+    cell: Cell
+
+    def __str__(self) -> str:
+        return f"{self.source}:{self.sheet.place(self.cell)}"
+
+    def refusal(self, problem: str, remedy: str) -> GateError:
+        return GateError(f"{self.book.path}, {self.sheet.place(self.cell)}", problem, remedy)
+
+
+class Region(NamedTuple):
+    """The part of one sheet in which to look. Each look-up gives every match, and prefers none."""
+
+    source: str
+    book: Workbook
+    sheet: Sheet
+    area: Area = Area()
+
+    @property
+    def layout(self) -> Layout:
+        return layout_of(self.sheet)
+
+    @property
+    def is_one_table(self) -> bool:
+        """A range is taken at its word; a whole sheet may hold several tables."""
+        return self.area != Area()
+
+    def spot(self, cell: Cell) -> Spot:
+        return Spot(self.source, self.book, self.sheet, self.sheet.anchor(cell))
+
+    def spans_saying(self, text: str) -> list[Area]:
+        return [self.sheet.span(cell) for cell in self.layout.cells_saying(text) if self.area.holds(cell)]
+
+    def beside(self, label: Area, below: bool) -> list[Spot]:
+        """The values that a label stands before. A blank is a value, and is never stepped over."""
+        sheet, layout = self.sheet, self.layout
+
+        def after(cell: Cell) -> Cell:
+            span, used = sheet.span(cell), layout.used_columns
+            if below:
+                return span.bottom + 1, cell[1]
+            # A column that is empty from top to bottom is only a margin.
+            following = bisect_right(used, span.right)
+            return cell[0], used[following] if following < len(used) else span.right + 1
+
+        edge = label._replace(bottom=label.top) if below else label._replace(right=label.left)
+        cells = []
+        for cell in map(after, sheet.cells_in(edge)):
+            while sheet.text(cell) in ("=", ":") or (layout.unit_in(cell) and layout.is_figure(after(cell))):
+                cell = after(cell)
+            rival = sheet.text(cell) and layout.is_figure(after(cell)) and self.area.holds(after(cell))
+            cells += [cell, after(cell)] if rival else [cell]
+        return list(map(self.spot, list(filter(sheet.text, cells)) or cells[:1]))
+
+    def headers(self, levels: list[str]) -> list[Area]:
+        """Each header that says the last of these and stands under headers that say the others."""
+        found = self._stacked(levels)
+        # "Longitudinal spacing" is also "Longitudinal" under "Spacing".
+        *upper, last = levels
+        words = last.split()
+        for cut in range(1, len(words)):
+            halves = [" ".join(words[:cut]), " ".join(words[cut:])]
+            found += self._stacked([*upper, *halves]) + self._stacked([*upper, *reversed(halves)])
+        return found
+
+    def _stacked(self, levels: list[str]) -> list[Area]:
+        found = None
+        for level in levels:
+            spans = [self.layout.header_span(span[:2]) for span in self.spans_saying(level)]
+            found = [span for span in spans if found is None or any(self._covers(up, span) for up in found)]
+        return found or []
+
+    def _covers(self, upper: Area, lower: Area) -> bool:
+        between = ((row, lower.left) for row in range(upper.bottom + 1, lower.top))
+        return (
+            0 < lower.top - upper.bottom <= HEADER_LEVELS
+            and upper.left <= lower.left <= upper.right
+            and not any(map(self.layout.is_figure, between))
+        )
+
+    def rows_keyed(self, header: Area, keys: list[str], key_header: str | None) -> set[int]:
+        """The rows that hold all of the keys, the first of them under `key_header` if there is one."""
+        found = []
+        for key in keys:
+            spans = [span for span in self.spans_saying(key) if self._is_key(span, header, key_header)]
+            found.append({row for span in spans for row in range(span.top, span.bottom + 1)})
+            key_header = None
+        return set.intersection(*found)
+
+    def _is_key(self, span: Area, header: Area, key_header: str | None) -> bool:
+        sheet, layout = self.sheet, self.layout
+        if header.left <= span.left <= header.right:
+            return False
+        if key_header is not None:
+            if not any(top.left <= span.left <= top.right for top in self.spans_saying(key_header)):
+                return False
+        elif layout.is_figure(span[:2]) and any(map(self.area.holds, layout.leftwards(span[:2]))):
+            return False  # a figure in the body of a table is data, however much it looks like the key
+        # An empty column, or the key's header over again, parts two tables that stand side by side.
+        rows = (span.top, *range(header.top - 2, header.bottom + 2))
+        own_header = key_of(sheet.text((header.top, span.left)))
+        return self.is_one_table or all(
+            any(sheet.text((row, column)) for row in rows)
+            and not (
+                own_header
+                and own_header == key_of(sheet.text((header.top, column)))
+                and sheet.anchor((header.top, column))[1] == column
+            )
+            for column in range(min(span.right, header.right) + 1, max(span.left, header.left))
+        )
+
+    def under(self, header: Area, rows: set[int]) -> list[Spot]:
+        """The cells of these rows that lie under a header, in its own table."""
+        found = []
+        for column in range(header.left, header.right + 1):
+            starts = [] if self.is_one_table else self.layout.table_starts(column)
+            table = bisect_right(starts, header.bottom)
+            own = (
+                row for row in sorted(rows) if row > header.bottom and bisect_right(starts, row - 1) == table
+            )
+            found += [self.spot((row, column)) for row in own]
+        for spot in found if self.book.delimiter else ():
+            surplus = Area(spot.cell[0], len(self.sheet.rows[header.top]), spot.cell[0])
+            if any(map(self.sheet.text, self.sheet.cells_in(surplus))):
+                remedy = "A decimal comma or a comma in text has split a cell. Put it in quotes."
+                raise spot.refusal("this row has more cells than its header.", remedy)
+        return found
