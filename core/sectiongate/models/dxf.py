@@ -1,7 +1,6 @@
 """Sections exported from CAD as the model: a part for each layer."""
 
 from sectiongate.contract.schema import Gate
-from sectiongate.errors import GateError, listed
 from sectiongate.evidence.inputs import Inputs
 from sectiongate.geometry.curves import Frame
 from sectiongate.sources.dxf import Dxf
@@ -20,9 +19,6 @@ def dxf_frames(gate: Gate, sources: Sources, inputs: Inputs) -> dict[str, Frame]
     parts = {}
     for name in dict.fromkeys(names.values()):
         dxf, mm_per_unit = _open(gate, sources, name)
-        if losses := dxf.loaded.losses():
-            problem = f"this DXF is damaged, and repairing it could change the model: {listed(losses, 3)}"
-            raise GateError(dxf.path, problem, "Export it again.")
         layers = dxf.linework(mm_per_unit).by_layer()
         parts[name] = {spelling.get(layer.casefold(), layer): part for layer, part in layers.items()}
     return {frame.name: Frame(parts[names[frame.name]], frame.station_mm) for frame in inputs.frames}

@@ -4,7 +4,6 @@ from math import ceil, floor
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-import shapely
 from PIL import Image, ImageDraw
 
 from sectiongate.contract.drawings import Drawing
@@ -32,6 +31,8 @@ class CadSheet(NamedTuple):
 
 def plot(linework: "Linework", drawing: Drawing, where: str) -> tuple[Grey, CadSheet, tuple[str, ...]]:
     """The picture covers the roles, not the file, which may hold other sections far away."""
+    import shapely
+
     roles = {
         name: linework.select(role.layer, role.block, role.window)
         for name, role in drawing.roles.items()

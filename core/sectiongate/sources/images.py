@@ -1,8 +1,11 @@
 """Scans, PDF pages and metafiles as one thing: rows of grey bytes, with dark ink on white."""
 
+import struct
 import warnings
+from functools import reduce
 from io import BytesIO
 from math import ceil
+from operator import xor
 from typing import NamedTuple
 
 import numpy as np
@@ -90,13 +93,34 @@ def _metafile(content: bytes, where: object, dpi: float) -> Picture:
 
     try:
         # Left to itself it would draw with Windows' own engine there, and give other pixels.
-        drawn = render_metafile(content, dpi=round(dpi), backend="replay")
-    except (MetafileError, ValueError) as error:
+        drawn = render_metafile(_framed_wmf(content), dpi=round(dpi), backend="replay")
+    except (MetafileError, ValueError, struct.error) as error:
         remedy = "Save the picture as PNG or PDF, and name that file."
         raise GateError(where, f"this metafile cannot be drawn ({error}).", remedy) from error
     flaws = dict.fromkeys(entry.message for entry in drawn.diagnostics if entry.level != "info")
     notes = (f"The metafile was not drawn exactly: {listed(flaws, 3)}.",) if flaws else ()
     return Picture(_bitmap(drawn.data, where, None), notes)
+
+
+def _framed_wmf(content: bytes) -> bytes:
+    """Puts in front of a placeable WMF the mapping that Windows programs set up before they play one.
+
+    Without it, metafile-render draws a picture whose corner is not at 0, 0 off the paper.
+    """
+    if not content.startswith(_WMF_MARKS[0]):
+        return content
+    left, top, right, bottom = struct.unpack_from("<4h", content, 6)
+    width, height = right - left, bottom - top
+    placeable = content[:6] + struct.pack("<4h", 0, 0, abs(width), abs(height)) + content[14:20]
+    checksum = struct.pack("<H", reduce(xor, struct.unpack("<10H", placeable)))
+    records = (
+        struct.pack("<IHh", 4, 0x0103, 8)  # SETMAPMODE anisotropic
+        + struct.pack("<IH2h", 5, 0x020B, top, left)  # SETWINDOWORG
+        + struct.pack("<IH2h", 5, 0x020C, height, width)  # SETWINDOWEXT
+        + struct.pack("<IH2h", 5, 0x020E, abs(height), abs(width))  # SETVIEWPORTEXT
+    )
+    words = struct.pack("<I", (len(content) - 22 + len(records)) // 2)
+    return placeable + checksum + content[22:28] + words + content[32:40] + records + content[40:]
 
 
 def _bitmap(content: bytes, where: object, page: int | None) -> Grey:

@@ -9,7 +9,7 @@ from sectiongate.cache import cached
 from sectiongate.errors import GateError
 from sectiongate.files import hash_bytes, read_bytes
 from sectiongate.geometry.curves import Point
-from sectiongate.sources.dxf.contents import DxfContents, DxfDimension, DxfInventory, DxfText
+from sectiongate.sources.dxf.contents import DxfDimension, DxfInventory, DxfText, DxfWording
 from sectiongate.sources.dxf.garbling import looks_garbled
 
 if TYPE_CHECKING:
@@ -58,17 +58,23 @@ class Dxf:
 
     def texts(self) -> tuple[DxfText, ...]:
         """Every piece of text, once for each place where it is defined, shown or not."""
-        return self._contents.texts
+        return self._wording.texts
 
     def garbled(self) -> tuple[DxfText, ...]:
         """The texts that look as if they were written in another encoding."""
         return tuple(text for text in self.texts() if looks_garbled(text.text))
 
     def dimensions(self) -> tuple[DxfDimension, ...]:
-        return self.inventory().dimensions
+        return self._wording.dimensions
+
+    def unread(self) -> tuple[str, ...]:
+        """Whole sentences about what may hold text that `texts` lacks."""
+        return self._wording.unread
 
     def inventory(self) -> DxfInventory:
-        return self._contents.inventory
+        from sectiongate.sources.dxf.survey import take_inventory
+
+        return take_inventory(self.loaded, self._wording)
 
     def linework(self, mm_per_unit: float, origin: Point = (0.0, 0.0)) -> "Linework":
         """Model space with its blocks expanded, in mm from `origin`, a point in the file's coordinates."""
@@ -83,10 +89,11 @@ class Dxf:
         return load(self._content, self.path, self._encoding)
 
     @cached_property
-    def _contents(self) -> DxfContents:
-        def survey() -> DxfContents:
-            from sectiongate.sources.dxf.survey import survey
+    def _wording(self) -> DxfWording:
+        def read() -> DxfWording:
+            from sectiongate.sources.dxf.loading import load, without_plain_linework
+            from sectiongate.sources.dxf.survey import read_wording
 
-            return survey(self.loaded)
+            return read_wording(load(without_plain_linework(self._content), self.path, self._encoding))
 
-        return cached(["dxf", self.content_hash, self._encoding], DxfContents, survey)
+        return cached(["dxf", self.content_hash, self._encoding], DxfWording, read)

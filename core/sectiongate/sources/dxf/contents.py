@@ -54,9 +54,10 @@ class DxfInventory(Record):
     text_count: int
     dimensions: tuple[DxfDimension, ...]
     repairs: tuple[str, ...]  # whole sentences
-    unread: tuple[str, ...]  # whole sentences about what may hold text that was not read
+    unread: tuple[str, ...]
 
 
-class DxfContents(Record):
-    inventory: DxfInventory
+class DxfWording(Record):
     texts: tuple[DxfText, ...]
+    dimensions: tuple[DxfDimension, ...]
+    unread: tuple[str, ...]  # whole sentences about what may hold text that was not read

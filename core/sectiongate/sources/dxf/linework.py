@@ -15,7 +15,7 @@ from sectiongate.geometry.measure import bounds
 from sectiongate.sources.dxf.contents import DxfLayer
 from sectiongate.sources.dxf.loading import MALFORMED, Loaded
 from sectiongate.sources.dxf.shapes import DRAWERS, Pen, UnreadableError
-from sectiongate.sources.dxf.survey import is_invisible, layer_name, layers_of
+from sectiongate.sources.dxf.survey import Layers, is_invisible
 from sectiongate.sources.dxf.wording import plain_name
 
 MAX_NESTING = 32
@@ -82,9 +82,12 @@ class Linework:
     def __init__(
         self, loaded: Loaded, path: Path, content_hash: str, mm_per_unit: float, origin: Point
     ) -> None:
+        if losses := loaded.losses():
+            problem = f"this DXF is damaged, and repairing it could change its linework: {listed(losses, 3)}."
+            raise GateError(path, problem, "Export it again.")
         self._document, self._path, self._content_hash = loaded.document, path, content_hash
         self._to_mm = Matrix44.translate(-origin[0], -origin[1], 0) @ Matrix44.scale(mm_per_unit)
-        self._layers = layers_of(loaded.document)
+        self._layers = Layers(loaded.document)
         self._sizes: dict[str, int] = {}
         self._points = 0
         self._repairs = loaded.repairs
@@ -103,7 +106,7 @@ class Linework:
     def select(
         self, layer: str | None = None, block: str | None = None, window: Window | None = None
     ) -> Part:
-        """What meets every condition given. A window is in the file's coordinates and takes whole entities."""
+        """What meets every condition given. A window, in the file's coordinates, takes whole entities."""
         strokes = self.strokes
         if layer is not None:
             layer = self._known("layer", layer, (known.name for known in self._layers.values()))
@@ -125,7 +128,7 @@ class Linework:
     def notes(self) -> tuple[str, ...]:
         """Whole sentences about what was repaired or left out."""
         lost = [stroke for stroke in self.strokes if stroke.unreadable]
-        repaired = [f"{self._path.name} was repaired on reading: {listed(self._repairs, 3)}"]
+        repaired = [f"{self._path.name} was repaired on reading: {self._repairs[0]}"]
         left_out = [f"Not read from {self._path.name}: {_described(lost)}."]
         return (*(repaired if self._repairs else ()), *(left_out if lost else ()))
 
@@ -168,12 +171,9 @@ class Linework:
             kind = entity.dxftype()
             if kind in _ANNOTATION or is_invisible(entity):
                 continue
-            name = layer_name(entity)
-            layer = self._layers.get(name.casefold()) or self._layers.setdefault(
-                name.casefold(), DxfLayer(name=name, state="on")
-            )
+            layer = self._layers.of(entity)
             # Layer 0 takes the layer of the reference, and freezing that hides the whole block.
-            if holder.layer is not None and (name == "0" or holder.layer.state == "frozen"):
+            if holder.layer is not None and (layer.name == "0" or holder.layer.state == "frozen"):
                 layer = holder.layer
             stroke = Stroke(layer.name, holder.blocks, f"{holder.handles}{entity.dxf.handle}")
             try:

@@ -34,6 +34,11 @@ MALFORMED = (
     struct.error,
 )
 _FIRST_UTF8_VERSION = "AC1021"
+# Each tag is two lines, a code and a value, and code 0 starts an entity.
+_PLAIN_ENTITY = re.compile(
+    rb"\n *0\n(?:LINE|ARC|CIRCLE|ELLIPSE|SPLINE|LWPOLYLINE|POINT|HATCH|SOLID|3DFACE)"
+    rb"(?:\n *(?!8\n)[1-9][0-9]*\n.*)*+\n *8\n(?P<layer>.*)(?:\n *[1-9][0-9]*\n.*)*+(?=\n *0\n)"
+)
 _LOSS = re.compile(r"invalid floating point value \"|outside a SECTION|outside section: \(0,")
 _ENTITIES = r"SECTION *\n *2 *\nENTITIES"
 
@@ -81,6 +86,19 @@ def load(content: bytes, path: Path, encoding: str | None) -> Loaded:
         remedy = "Open it in your CAD program with RECOVER, and save it again."
         raise GateError(path, f"this DXF is damaged past repair ({str(error)[:200]}).", remedy) from error
     return Loaded(document, header, encoding, tuple(dict.fromkeys(repairs)))
+
+
+def without_plain_linework(content: bytes) -> bytes:
+    """For reading text, which is a small share of a drawing. Each layer keeps one entity, for its name."""
+    seen: set[bytes] = set()
+
+    def first_on_its_layer(entity: re.Match[bytes]) -> bytes:
+        if entity["layer"] in seen:
+            return b""
+        seen.add(entity["layer"])
+        return entity[0]
+
+    return content if content.startswith(BINARY_MARK) else _PLAIN_ENTITY.sub(first_on_its_layer, content)
 
 
 def _header(content: bytes) -> Header:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby, islice, pairwise
-from math import atan, ceil, cos, hypot, isfinite, radians, sin, sqrt, tau
+from math import atan, ceil, cos, hypot, radians, sin, sqrt, tau
 from typing import Any
 
 from ezdxf import entities
@@ -14,6 +14,8 @@ from sectiongate.geometry.curves import MAX_CHORDS, Arc, Circle, Curve, Point, P
 ACCURACY_MM = 0.01
 # Below this an ellipse is a circle, and an arc is a line.
 _EXACT_MM = 1e-6
+# Far past any survey coordinate.
+_FARTHEST_MM = 1e12
 _SPLINE_FRAME_VERTEX = 16
 
 
@@ -31,7 +33,8 @@ class Pen:
 
     def _flat(self, points: Iterable[Vec3]) -> tuple[Point, ...]:
         placed = [point.xyz for point in points]
-        if not isfinite(sum(map(sum, placed))):
+        # Written so that NaN fails it too.
+        if not all(abs(x) + abs(y) + abs(z) < _FARTHEST_MM for x, y, z in placed):
             raise UnreadableError
         self.levels_mm += (z for _, _, z in placed)
         return tuple((x, y) for x, y, _ in placed)

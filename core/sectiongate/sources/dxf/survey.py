@@ -17,11 +17,11 @@ from msgspec.structs import asdict
 
 from sectiongate.errors import listed
 from sectiongate.sources.dxf.contents import (
-    DxfContents,
     DxfDimension,
     DxfInventory,
     DxfLayer,
     DxfText,
+    DxfWording,
     Located,
     State,
 )
@@ -76,59 +76,74 @@ _OPAQUE = {
 _LAYER_STATES: dict[str, State] = {"frozen": "frozen layer", "off": "layer off"}
 
 
-def layers_of(document: Drawing) -> dict[str, DxfLayer]:
+class Layers(dict[str, DxfLayer]):
     """By folded name, since CAD ignores the case of layer names."""
-    layers = (
-        DxfLayer(
-            name=plain_name(layer.dxf.name or ""),
-            state="frozen" if layer.is_frozen() else "off" if layer.is_off() else "on",
-        )
-        for layer in document.layers
-    )
-    return {layer.name.casefold(): layer for layer in layers}
+
+    def __init__(self, document: Drawing) -> None:
+        for layer in document.layers:
+            name = plain_name(layer.dxf.name or "")
+            self[name.casefold()] = DxfLayer(
+                name=name, state="frozen" if layer.is_frozen() else "off" if layer.is_off() else "on"
+            )
+
+    def of(self, entity: DXFEntity) -> DxfLayer:
+        """An entity may name a layer that the table lacks, which then exists."""
+        name = plain_name(_graphic(entity, "layer") or "0")
+        if name.casefold() not in self:
+            self[name.casefold()] = DxfLayer(name=name, state="on")
+        return self[name.casefold()]
 
 
-def survey(loaded: Loaded) -> DxfContents:
-    document, header = loaded.document, loaded.header
+def read_wording(loaded: Loaded) -> DxfWording:
+    document = loaded.document
     found = _Survey(document)
-    names = [plain_name(block.name) for block in document.blocks if not block.name.startswith(("*", "_"))]
-    # A file from before R13 has no layouts, although ezdxf gives it two.
-    layouts = (
-        [plain_name(name) for name in document.layouts.names()]
-        if document.loaded_dxfversion > "AC1009"
-        else []
-    )  # type: ignore[operator]
-    texts = found.texts
-    texts += (
-        DxfText(space="LAYER table", kind="layer name", text=layer.name) for layer in found.layers.values()
+    names = (
+        ("LAYER table", "layer name", [layer.name for layer in found.layers.values()]),
+        ("BLOCK table", "block name", _block_names(document)),
+        ("layouts", "layout name", _layout_names(loaded)),
     )
-    texts += (DxfText(space="BLOCK table", kind="block name", text=name) for name in names)
-    texts += (DxfText(space="layouts", kind="layout name", text=name) for name in layouts)
-
-    unread = [f"Text in {what} was not read: {listed(places, 3)}." for what, places in found.unread.items()]
+    texts = found.texts + [
+        DxfText(space=space, kind=kind, text=name) for space, kind, some in names for name in some
+    ]
+    unread = [f"text in {what}: {listed(places, 3)}" for what, places in found.unread.items()]
     if losses := loaded.losses():
-        unread.append(f"Some of it may have been lost in repairing it: {listed(losses, 3)}")
+        unread.append(f"whatever was lost in repairing the file: {listed(losses, 3)}")
     if garbled := [text for text in texts if looks_garbled(text.text)]:
         unread.append(
-            f'{len(garbled)} of its texts look garbled as {loaded.encoding}, such as "{garbled[0].text[:40]}" '
-            f"({garbled[0].place}). State the encoding, for example cp949, cp932, gbk, cp1251 or utf-8."
+            f'text garbled as {loaded.encoding} ({len(garbled)}), such as "{garbled[0].text[:40]}" '
+            f"in {garbled[0].place}: state the encoding, for example cp949, cp932, gbk, cp1251 or utf-8"
         )
-    inventory = DxfInventory(
+    return DxfWording(texts=tuple(texts), dimensions=tuple(found.dimensions), unread=tuple(unread))
+
+
+def take_inventory(loaded: Loaded, wording: DxfWording) -> DxfInventory:
+    document, header = loaded.document, loaded.header
+    return DxfInventory(
         version=header.version,
         binary=header.binary,
         code_page=header.code_page,
         encoding=loaded.encoding,
         insunits=header.insunits,
-        layouts=tuple(layouts),
-        layers=tuple(found.layers.values()),
-        blocks=tuple(names),
+        layouts=_layout_names(loaded),
+        layers=tuple(_Survey(document).layers.values()),
+        blocks=_block_names(document),
         entities=dict(Counter(entity.dxftype() for entity in document.modelspace()).most_common()),
-        text_count=len(texts),
-        dimensions=tuple(found.dimensions),
+        text_count=len(wording.texts),
+        dimensions=wording.dimensions,
         repairs=loaded.repairs,
-        unread=tuple(unread),
+        unread=wording.unread,
     )
-    return DxfContents(inventory=inventory, texts=tuple(texts))
+
+
+def _block_names(document: Drawing) -> tuple[str, ...]:
+    """Those that a person gave. CAD's own start with a star or, for arrowheads, an underscore."""
+    return tuple(plain_name(block.name) for block in document.blocks if not block.name.startswith(("*", "_")))
+
+
+def _layout_names(loaded: Loaded) -> tuple[str, ...]:
+    # A file from before R13 has no layouts, although ezdxf gives it two.
+    has_layouts = (loaded.header.version or "") > "AC1009"
+    return tuple(map(plain_name, loaded.document.layouts.names())) if has_layouts else ()
 
 
 class _Survey:
@@ -136,7 +151,7 @@ class _Survey:
 
     def __init__(self, document: Drawing) -> None:
         self.document = document
-        self.layers = layers_of(document)
+        self.layers = Layers(document)
         self.texts: list[DxfText] = []
         self.dimensions: list[DxfDimension] = []
         self.unread: dict[str, list[str]] = {}
@@ -164,6 +179,7 @@ class _Survey:
     def _read(self, entities: Iterable[DXFEntity], space: str, state: State) -> None:
         for entity in entities:
             if entity.dxftype() in _WORDLESS:
+                self.layers.of(entity)
                 continue
             at = self._locate(entity, space, state)
             try:
@@ -176,8 +192,7 @@ class _Survey:
                 self._read(entity.attribs, space, at.state)
 
     def _locate(self, entity: DXFEntity, space: str, state: State) -> Located:
-        name = layer_name(entity)
-        layer = self.layers.setdefault(name.casefold(), DxfLayer(name=name, state="on"))
+        layer = self.layers.of(entity)
         if (isinstance(entity, BaseAttrib) and entity.is_invisible) or is_invisible(entity):
             state = state or "invisible"
         state = state or _LAYER_STATES.get(layer.state, "")
@@ -202,10 +217,9 @@ class _Survey:
         elif isinstance(entity, Text):
             yield "TEXT", plain_line(entity.dxf.text)
         elif isinstance(entity, MText):
-            yield "MTEXT", plain_paragraphs(entity.text)
             # Before R2018 each further column is an entity of its own, which ezdxf takes out of the layout.
-            for column in entity.columns.linked_columns if entity.columns else ():
-                yield "MTEXT", plain_paragraphs(column.text)
+            columns = (entity, *(entity.columns.linked_columns if entity.columns else ()))
+            yield "MTEXT", "\n".join(plain_paragraphs(column.text) for column in columns)
         elif isinstance(entity, Insert):
             self._placed.append(entity.dxf.name.casefold())
             if entity.block() is None:
@@ -257,10 +271,6 @@ class _Survey:
             tag.value + "\0" * (tag.code in (1, 302)) for tag in tags if tag.code in (1, 2, 302, 303)
         )
         return [plain_paragraphs(cell) for cell in dict.fromkeys(stored.split("\0"))]
-
-
-def layer_name(entity: DXFEntity) -> str:
-    return plain_name(_graphic(entity, "layer") or "0")
 
 
 def is_invisible(entity: DXFEntity) -> bool:

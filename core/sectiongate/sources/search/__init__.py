@@ -1,6 +1,6 @@
 """Looks for text or a number in source files, and accounts for everything that it did not search."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from sectiongate.errors import GateError

@@ -65,7 +65,8 @@ def _cell_hits(query: Query, file: str, sheet: "Sheet", decimal: str | None, lab
 
     # Each distinct value is tested once. A set takes TRUE for 1 and FALSE for 0, so those are added.
     distinct = (*set(chain.from_iterable(sheet.rows)), 0.0, 1.0, False, True)
-    candidates = {value for value in distinct if matches(value, ANY_UNIT)}
+    others = [value for value in distinct if type(value) is not float]
+    candidates = {*query.possible_numbers(distinct), *(value for value in others if matches(value, ANY_UNIT))}
     hits: list[Hit] = []
     for row, values in enumerate(sheet.rows if candidates else ()):
         for column, value in () if candidates.isdisjoint(values) else enumerate(values):
@@ -110,7 +111,7 @@ def search_dxf(query: Query, path: Path, encoding: str | None) -> Searched:
     covered = (
         f"model space, paper space and every block, on all layers: {_tally(text.kind for text in texts)}"
     )
-    return Searched(hits, [covered], list(dxf.inventory().unread))
+    return Searched(hits, [covered], list(dxf.unread()))
 
 
 def search_pdf(query: Query, path: Path) -> Searched:

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect
+from collections.abc import Iterable
 from math import isclose
 
 from sectiongate.errors import GateError
@@ -13,6 +14,8 @@ ANY_UNIT = "any"
 # A formula's result is seldom the very number that a person types.
 _CLOSE = 1e-9
 _DIAMETER = re.compile("[∅⌀φ]")
+# The 6 of "B-6" or "P6-1" is no length, but "H-300" and "EL-12.5" may hold one.
+_MARK = re.compile(r"[A-Za-z](?:[0-9]{1,2}-[0-9]+|[-_][0-9]{1,2})(?![0-9]|[.,][0-9])")
 _LENGTHS = ("mm", "cm", "dm", "m", "km", "in", "ft")
 _ANGLES = ("deg", "rad", "gon")
 _RATIOS = ("%", "‰")
@@ -39,6 +42,8 @@ class Phrase:
         self._needle = _folded(text)
         before = r"(?<![0-9])(?<![0-9][.,])" if self._needle[0].isdigit() else ""
         after = r"(?![0-9]|[.,]0*[1-9])" if self._needle[-1].isdigit() else ""
+        if any(number.unit and number.end == len(text) for number in numbers_in(text)):
+            after = "(?![a-z])"  # so that 6 m is not the start of 6 mm
         self._pattern = re.compile(before + " ?".join(map(re.escape, self._needle)) + after)
         self._in_inner_units = _in_inner_units(text, None)
         self._longest_word = max(self._in_inner_units.split("\0")[::2], key=len)
@@ -55,6 +60,9 @@ class Phrase:
 
     def is_number(self, value: float, unit: str | None = None) -> bool:
         return False
+
+    def possible_numbers(self, values: Iterable[object]) -> list[float]:
+        return []
 
 
 def _in_inner_units(text: str, decimal: str | None) -> str:
@@ -107,13 +115,24 @@ class Number:
             for assumed in ((own,) if own else _likely_units(unit))
         )
 
+    def possible_numbers(self, values: Iterable[object]) -> list[float]:
+        """Those that are a hit in some unit. The loop is here because a workbook has so many."""
+        edges = self._possible
+        return [value for value in values if isinstance(value, (float, int)) and bisect(edges, value) % 2]
+
     def in_text(self, text: str, decimal: str | None = None, unit: str | None = None) -> bool:
         """`unit` is that of the numbers in the text that have none of their own."""
         if not self._telltale.search(text):
             return False
         # "700 200" is one number to some drafters and two to others.
         readings = {text, re.sub(r"(?<=[0-9]{2}) (?=[0-9])", "\t", text)}
-        numbers = (number for reading in readings for number in numbers_in(reading, decimal))
+        marks = [mark.span() for mark in _MARK.finditer(text)] if self._wanted.unit else []
+        numbers = (
+            number
+            for reading in readings
+            for number in numbers_in(reading, decimal)
+            if number.unit or not any(start <= number.start < end for start, end in marks)
+        )
         if any(self.is_number(size, number.unit or unit) for number in numbers for size in number.meanings):
             return True
         return self._as_typed is not None and self._as_typed.in_text(text, decimal)
@@ -131,8 +150,11 @@ def _edges(sizes: list[float]) -> list[float]:
 
 def _telltale(sizes: list[float]) -> re.Pattern[str]:
     """What a text must hold to be worth parsing: a size's first digits, a fraction, feet, or wide digits."""
-    leads = {f"{abs(size):.9e}".replace(".", "")[:10].rstrip("0")[:3] or "0" for size in sizes}
-    return re.compile("|".join(["[/'’′０-９]", *(r"\D?".join(lead) for lead in sorted(leads))]))
+    starts = set()
+    for size in sizes:
+        digits = f"{abs(size):.9e}".replace(".", "")[:10].rstrip("0") or "0"
+        starts.add(r"\D?".join(digits[:3]) + "(?![1-9])" * (len(digits) <= 3))
+    return re.compile(f"[/'’′０-９]|(?<![1-9])(?:{'|'.join(sorted(starts))})")
 
 
 Query = Phrase | Number
