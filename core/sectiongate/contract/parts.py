@@ -6,6 +6,8 @@ from fnmatch import fnmatchcase
 from math import sqrt
 from typing import Literal
 
+from msgspec.structs import replace
+
 from sectiongate.contract.expressions import Formula, Values, expression
 from sectiongate.contract.terms import NotNegative, Positive, Reference, Terms, Words, parameters_in
 from sectiongate.geometry.measure import PROPERTIES
@@ -24,7 +26,10 @@ class WiringPolicy(Terms, rename="camel"):
     accuracy_cap_mm: float = 0.5
 
 
-def in_own_unit(limit_mm: float, name: str, size: float | None) -> float:
+_DEFAULTS = WiringPolicy()
+
+
+def _in_own_unit(limit_mm: float, name: str, size: float | None) -> float:
     """A limit in mm, for the property `name`. For an area: a strip that wide round a square of its size."""
     if name == "area":
         return round(limit_mm * 4 * sqrt(max(size or 0.0, 1.0)), 9)
@@ -88,16 +93,27 @@ class Dimension(Terms):
     def names(self) -> tuple[str, ...]:
         return expression(self.equals).names
 
-    def limits(self, name: str, size: float | None, policy: WiringPolicy) -> tuple[float, float]:
+    def limits(self, name: str, size: float | None) -> tuple[float, float]:
         """The tolerances of the dimension and of its response, in the unit of the property `name`."""
         dimension, response = self.tolerance, self.response_tolerance
         return (
-            in_own_unit(policy.dimension_mm, name, size) if dimension is None else dimension,
-            in_own_unit(policy.response_mm, name, size) if response is None else response,
+            _in_own_unit(_DEFAULTS.dimension_mm, name, size) if dimension is None else dimension,
+            _in_own_unit(_DEFAULTS.response_mm, name, size) if response is None else response,
         )
 
 
 Measure = Formula | Dimension | None
+
+
+def _completed(name: str, stated: Formula | Dimension) -> Dimension:
+    try:
+        dimension = stated if isinstance(stated, Dimension) else Dimension(equals=stated)
+    except ValueError as error:
+        raise ValueError(f"{name}: {error}") from None
+    if name == "area":  # whose defaults depend on its size
+        return dimension
+    tolerance, response = dimension.limits(name, None)
+    return replace(dimension, tolerance=tolerance, response_tolerance=response)
 
 
 class PartTerms(Terms):
@@ -125,11 +141,8 @@ class PartTerms(Terms):
 
     def __post_init__(self) -> None:
         for name in PROPERTIES:
-            if isinstance(stated := getattr(self, name), str | float | int):
-                try:
-                    self.normalise(name, Dimension(equals=stated))
-                except ValueError as error:
-                    raise ValueError(f"{name}: {error}") from None
+            if (stated := getattr(self, name)) is not None:
+                self.normalise(name, _completed(name, stated))
         self.normalise_formulas("when")
         for field in ("moves_with", "may_move_with", "frames"):
             self.normalise(field, tuple(sorted(set(getattr(self, field)))))
@@ -152,6 +165,10 @@ class PartTerms(Terms):
         """Every parameter that the table names. The part must stay still under all the others."""
         in_dimensions = (name for dimension in self.dimensions.values() for name in dimension.names)
         return frozenset((*in_dimensions, *(reference.name for reference in self.references())))
+
+    @property
+    def condition_names(self) -> tuple[str, ...]:
+        return tuple(reference.name for reference in parameters_in(self.when))
 
     def in_frame(self, frame_name: str) -> bool:
         return not self.frames or any(

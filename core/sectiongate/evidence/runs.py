@@ -31,7 +31,6 @@ class Run(Immutable):
     case: Case
     frames: dict[str, Frame]
     error: str = ""  # the model's own output, when it gave no geometry
-    timed_out: bool = False
 
 
 class Recording(Immutable):

@@ -1,0 +1,253 @@
+"""What can be moved: the cells behind the parameters, and the values that each may take.
+
+A lever is one parameter's cells, a knob in each frame. Parameters that share a cell share a lever.
+A parameter on a formula follows the levers of the cells that the formula rests on.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from math import inf
+from typing import NamedTuple
+
+from sectiongate.contract.addresses import parse_cell
+from sectiongate.contract.parameters import Parameter
+from sectiongate.contract.schema import Gate
+from sectiongate.evidence.inputs import Inputs, Value
+from sectiongate.evidence.runs import Address, Stored
+from sectiongate.models.copies import BookCopies
+from sectiongate.sources.library import Sources
+from sectiongate.sources.numbers import SWITCH_WORDS, fold, is_number, read_number
+from sectiongate.units import SCALE
+
+FrameValues = dict[str, dict[str, float | str]]
+
+# A lookup rests on a whole table, and each of its cells would cost a lever.
+_MOST_INPUTS_TRIED, _MOST_INPUTS_MOVED = 12, 4
+# A formula's input that is a small whole number may be a count or a flag, which a fraction would break.
+_LARGEST_COUNT = 20
+
+
+class Knob(NamedTuple):
+    """One cell, in the terms of the parameter that reads it: mm, degrees or a pure number."""
+
+    address: Address
+    frame: str
+    parameter: str
+    today: float | str
+    raw: str
+    stored_per_value: float
+    stored_offset: float = 0.0  # for a cell that reaches its parameter through a formula
+    low: float = -inf
+    high: float = inf
+    step: float | None = None
+    grain: float | None = None  # of a whole number
+    options: tuple[float | str, ...] = ()
+
+    def stored(self, value: float | str) -> Stored:
+        if isinstance(value, str):
+            return value
+        if words := _switch_words(self.raw):
+            word = words[0 if value else 1]
+            if words[0] == "true" and self.raw.isupper():
+                return bool(value)
+            return word.upper() if self.raw.isupper() else word.title() if self.raw.istitle() else word
+        return float(f"{self.stored_offset + value * self.stored_per_value:.15g}")
+
+
+class Lever(NamedTuple):
+    name: str
+    parameters: tuple[str, ...]
+    knobs: tuple[Knob, ...]
+
+
+def _switch_words(raw: str) -> tuple[str, str] | None:
+    return _SWITCH_PAIRS.get(raw.strip().casefold())
+
+
+_SWITCH_PAIRS = {word: pair for pair in SWITCH_WORDS for word in pair}
+
+
+class Panel:
+    """Every lever of a gate, and the values that follow from changed cells."""
+
+    def __init__(
+        self,
+        gate: Gate,
+        sources: Sources,
+        inputs: Inputs,
+        today: FrameValues,
+        *,
+        through_workbook: bool,
+        formulas: bool,
+    ) -> None:
+        """Without `formulas`, a parameter on a formula cell is changed like any other."""
+        self._gate, self._today = gate, today
+        self._books = BookCopies(gate, sources, inputs)
+        self._readers: dict[Address, list[tuple[str, str, Value]]] = defaultdict(list)
+        for name in sorted(gate.contract.parameters):
+            for frame in inputs.frames:
+                value = frame.values[name]
+                self._readers[value.source, value.sheet, value.cell].append((frame.name, name, value))
+        self._rests_on: dict[Address, list[Address]] = {}
+        for source, sheet, cell in self._readers if formulas else ():
+            if parse_cell(cell) in sources.workbook(source).sheet(sheet).formulas:
+                cells = self._books.editor(source).inputs_of((sheet, cell))
+                self._rests_on[source, sheet, cell] = [(source, *input_cell) for input_cell in cells]
+        self.levers = self._levers(through_workbook)
+
+    def values(self, changes: dict[Address, Stored]) -> FrameValues | None:
+        """None if a parameter's formula then has no usable result."""
+        if any(not changes.keys().isdisjoint(cells) for cells in self._rests_on.values()):
+            results = self._books.recalculated(changes)
+            followers = {cell: results[cell] for cell in self._rests_on if cell in results}
+            entries = followers | changes
+        else:
+            entries = dict(changes)
+        values = {frame: dict(today) for frame, today in self._today.items()}
+        for address, stored in entries.items():
+            for frame, name, today in self._readers.get(address, ()):
+                if (value := _read(stored, today)) is None:
+                    return None
+                values[frame][name] = value
+        return values
+
+    def _levers(self, through_workbook: bool) -> tuple[Lever, ...]:
+        groups: dict[str, dict[Address, Knob]] = defaultdict(dict)
+        behind_formulas = self._behind_formulas(through_workbook)
+        for address, readers in self._readers.items():
+            if address not in self._rests_on:
+                knob = self._knob(address)
+                for _, name, _ in readers:
+                    groups[name][address] = knob
+        for name, knob in behind_formulas:
+            groups[name][knob.address] = knob
+        followers: dict[Address, set[str]] = defaultdict(set)
+        for address, readers in self._readers.items():
+            for cell in (address, *self._rests_on.get(address, ())):
+                followers[cell].update(name for _, name, _ in readers)
+        return tuple(
+            Lever(name, tuple(sorted(set().union(*(followers[cell] for cell in knobs)))), (*knobs.values(),))
+            for name, knobs in _merged(groups)
+        )
+
+    def _knob(self, address: Address) -> Knob:
+        """With the limits of every parameter on the cell."""
+        frame, name, first = self._readers[address][0]
+        knob = Knob(address, frame, name, first.value, first.raw, first.stored_per_value)
+        for other, value in {other: value for _, other, value in self._readers[address]}.items():
+            terms = self._gate.contract.parameters[other]
+            scale = SCALE[terms.unit] * value.stored_per_value / first.stored_per_value
+            low, high = (round(end * scale, 9) for end in terms.range) if terms.range else (-inf, inf)
+            knob = knob._replace(
+                low=max(knob.low, low),
+                high=min(knob.high, high),
+                step=knob.step or (terms.step and terms.step * scale),
+                grain=knob.grain or (scale if terms.integer else None),
+                options=knob.options or _options(terms, value, scale) or self._as_condition(other, value),
+            )
+        return knob
+
+    def _as_condition(self, name: str, value: Value) -> tuple[float, ...]:
+        """A bare 0 or 1 that is a part's whole `when` is a switch, though nobody said so."""
+        terms = self._gate.contract.parameters[name]
+        if terms.unit != "none" or terms.range or terms.integer or terms.step or value.value not in (0, 1):
+            return ()
+        conditions = (part.when for part in self._gate.contract.parts.values())
+        return (0.0, 1.0) if any(when in (name, f"not {name}") for when in conditions) else ()
+
+    def _behind_formulas(self, through_workbook: bool) -> list[tuple[str, Knob]]:
+        """Knobs for the cells that formulas rest on and no parameter names, each with its lever's name.
+
+        A formula that has none, and follows no parameter, is overwritten instead.
+        """
+        candidates: dict[Address, list[Address]] = {}
+        for address, cells in self._rests_on.items():
+            follows = any(cell in self._readers for cell in cells)
+            knob = self._knob(address)
+            movable = (follows or through_workbook) and not (knob.options or knob.grain)
+            candidates[address] = self._free_numbers(cells) if movable else []
+        found: dict[Address, list[Knob]] = defaultdict(list)
+        taken: set[Address] = set()
+        for name in sorted(self._gate.contract.parameters):
+            own = [address for address in candidates if self._readers[address][0][1] == name]
+            for rank in range(_MOST_INPUTS_TRIED):
+                trial = {
+                    address: candidates[address][rank]
+                    for address in own
+                    if rank < len(candidates[address]) and len(found[address]) < _MOST_INPUTS_MOVED
+                }
+                for address, knob in self._tried(trial):
+                    found[address].append(knob)
+        knobs = []
+        for address, cells in list(self._rests_on.items()):
+            if not found[address] and not any(cell in self._readers for cell in cells):
+                del self._rests_on[address]
+            for number, knob in enumerate(found[address], 1):
+                if knob.address not in taken:
+                    taken.add(knob.address)
+                    knobs.append((f"{knob.parameter} (input {number})", knob))
+        return knobs
+
+    def _free_numbers(self, cells: list[Address]) -> list[Address]:
+        numbers = {cell: stored for cell in cells if isinstance(stored := self._stored(cell), float)}
+        free = [cell for cell in numbers if cell not in self._readers]
+        sizes = [cell for cell in free if abs(numbers[cell]) > _LARGEST_COUNT or numbers[cell] % 1]
+        return sizes if sizes or len(free) < len(numbers) else free
+
+    def _stored(self, cell: Address) -> Stored | None:
+        return self._books.editor(cell[0]).stored(cell[1:])
+
+    def _tried(self, trial: dict[Address, Address]) -> Iterator[tuple[Address, Knob]]:
+        """Nudges one input of each formula both ways, and keeps those that the formula follows smoothly."""
+        if not trial:
+            return
+        stored = {cell: float(self._stored(cell) or 0) for cell in trial.values()}
+        nudges = {cell: (abs(number) or 1) * 0.0137 for cell, number in stored.items()}
+        above, below = (
+            self.values({cell: stored[cell] + sign * nudges[cell] for cell in stored}) for sign in (1, -1)
+        )
+        for address, cell in trial.items() if above and below else ():
+            knob = self._knob(address)
+            up, down = (float(side[knob.frame][knob.parameter]) for side in (above, below) if side)
+            if (up - float(knob.today)) * (float(knob.today) - down) > 0:
+                slope = float(f"{2 * nudges[cell] / (up - down):.9g}")
+                offset = stored[cell] - float(knob.today) * slope
+                yield address, knob._replace(address=cell, stored_per_value=slope, stored_offset=offset)
+
+
+def _merged(groups: dict[str, dict[Address, Knob]]) -> Iterator[tuple[str, dict[Address, Knob]]]:
+    """Groups that have a cell in common become one, under the first name."""
+    merged: dict[str, dict[Address, Knob]] = {}
+    owners: dict[Address, str] = {}
+    for name, knobs in sorted(groups.items()):
+        first, *rest = sorted({owners.get(cell, name) for cell in knobs})
+        joined = merged.setdefault(first, {})
+        for other in rest:
+            joined |= merged.pop(other, {})
+        joined |= knobs
+        owners |= dict.fromkeys(joined, first)
+    yield from sorted(merged.items())
+
+
+def _options(terms: Parameter, value: Value, scale: float) -> tuple[float | str, ...]:
+    if not terms.choices and _switch_words(value.raw):
+        return 0.0, 1.0
+    return tuple(c if isinstance(c, str) else round(c * scale, 9) for c in terms.choices)
+
+
+def _read(stored: Stored | None, today: Value) -> float | str | None:
+    """The value of a parameter whose cell now holds `stored`."""
+    if stored is None:
+        return None
+    if isinstance(today.value, str):
+        text = stored if isinstance(stored, str) else f"{stored:.15g}"
+        return today.value if fold(text) == fold(today.value) else text
+    if isinstance(stored, str):
+        if words := _switch_words(stored):
+            return float(stored.strip().casefold() == words[0])
+        if not is_number(stored):
+            return None
+        stored = read_number(stored, ".")[0]
+    value = round(stored / today.stored_per_value, 9)
+    # A formula that was calculated again may differ from its stored result in the last digit.
+    return today.value if abs(value - today.value) <= 1e-9 + 1e-14 * abs(value) else value

@@ -1,0 +1,132 @@
+"""Regenerates a python or command model for each case."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack
+from pathlib import Path
+from threading import Lock
+from typing import Self
+
+from sectiongate.contract.schema import Gate
+from sectiongate.errors import GateError, listed
+from sectiongate.evidence.inputs import Inputs
+from sectiongate.evidence.runs import Case, Run
+from sectiongate.models.hashes import declared_files, model_hashes, relative_name
+from sectiongate.models.processes import Processes
+from sectiongate.models.programs import CommandProgram, Outcome, PythonProgram
+from sectiongate.models.resume import FinishedCases
+from sectiongate.models.snapshots import SnapshotReader
+from sectiongate.sources.library import Sources
+
+Progress = Callable[[int, int], None]
+
+
+class Runner:
+    """A context manager. With a `work_folder`, a run that is stopped resumes from its finished cases."""
+
+    def __init__(
+        self,
+        gate: Gate,
+        sources: Sources,
+        inputs: Inputs,
+        jobs: int = 1,
+        progress: Progress | None = None,
+        work_folder: Path | None = None,
+    ) -> None:
+        self._gate, self._progress = gate, progress or (lambda done, total: None)
+        self._announced: set[str] = set()
+        self._done: set[str] = set()
+        self._kept: dict[str, str] = {}
+        self._cleanup, self._reader = ExitStack(), SnapshotReader()
+        self._processes, self._threads = Processes(gate.path.parent), ThreadPoolExecutor(max(jobs, 1))
+        self._program = (
+            PythonProgram(gate, inputs, self._processes, self._cleanup)
+            if gate.contract.geometry.python
+            else CommandProgram(gate, sources, inputs, self._processes)
+        )
+        self._code = model_hashes(gate, [*self._program.code, *declared_files(gate)])
+        self._hashes = self._code | model_hashes(gate, self._program.data)
+        self._not_the_model = {gate.path, *(sources.path(name) for name in gate.contract.sources)}
+        self._noting = Lock()
+        self._finished = work_folder and FinishedCases(gate, inputs, work_folder, self._code)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        self._processes.close()
+        self._threads.shutdown(cancel_futures=True)
+        self._cleanup.close()
+        if self._finished and (kind is None or issubclass(kind, GateError)):
+            self._finished.discard()
+
+    def announce(self, cases: Sequence[Case]) -> None:
+        """Counts cases that are yet to be run towards the progress, those already finished as done."""
+        for case in cases:
+            if case.id not in self._announced and self._finished and (kept := self._finished.get(case)):
+                self._kept[case.id] = kept[0]
+                self._note_files(Outcome(read=tuple(kept[1])))
+                self._done.add(case.id)
+            self._announced.add(case.id)
+        self._progress(len(self._done), len(self._announced))
+
+    def run(self, cases: Sequence[Case]) -> list[Run]:
+        """A crash is a run with an error."""
+        self.announce(cases)
+        futures = [self._threads.submit(self._regenerate, case) for case in cases]
+        runs = []
+        for case in cases:
+            future = futures.pop(0)
+            # On Windows, Ctrl-C does not interrupt a wait that has no time limit.
+            while not wait([future], timeout=0.2).done:
+                pass
+            runs.append(self._as_run(case, future.result()))
+            self._done.add(case.id)
+            self._progress(len(self._done), len(self._announced))
+        return runs
+
+    def model_hashes(self) -> dict[str, str]:
+        """Of the files that the model is made of. Raises GateError if its code changed under the run."""
+        files = (file for name in self._hashes if (file := self._gate.file(name)).is_file())
+        steady = dict(model_hashes(self._gate, files).items() & self._hashes.items())
+        code = {name for name in self._hashes if name in self._code or name.endswith(".py")}
+        if edited := sorted(code - steady.keys()):
+            problem = f"{listed(edited)} changed while the cases were running."
+            raise GateError(self._gate.path, problem, "Run it again.")
+        return dict(sorted(steady.items()))
+
+    def _regenerate(self, case: Case) -> Outcome:
+        if case.id in self._kept:
+            return Outcome(self._kept.pop(case.id))
+        outcome = self._program.run(case)
+        hashes = self._note_files(outcome)
+        if self._finished and not outcome.error:
+            self._finished.put(case, outcome.snapshot, hashes)
+        return outcome
+
+    def _note_files(self, outcome: Outcome) -> dict[str, str]:
+        folders = (self._gate.path.parent, *(file.parent for file in self._program.code[:1]))
+        with self._noting:
+            self._not_the_model.update(outcome.written)
+            for file in outcome.written:
+                self._hashes.pop(relative_name(self._gate, file), None)
+            new = [
+                file
+                for file in outcome.read
+                if file not in self._not_the_model
+                and (file.suffix == ".py" or any(map(file.is_relative_to, folders)))
+                and relative_name(self._gate, file) not in self._hashes
+                and file.is_file()
+            ]
+            self._hashes |= model_hashes(self._gate, new)
+            return dict(self._hashes)
+
+    def _as_run(self, case: Case, outcome: Outcome) -> Run:
+        error = outcome.error
+        if not error:
+            try:
+                return Run(case=case, frames=self._reader.frames(outcome.snapshot, "Its snapshot"))
+            except GateError as unreadable:
+                error = str(unreadable)
+        # Evidence is the same wherever the project lies.
+        return Run(case=case, frames={}, error=error.replace(str(self._gate.path.parent), "."))

@@ -1,0 +1,53 @@
+"""Reads snapshots. Parts that a case left alone are not parsed again."""
+
+import json
+from typing import Any
+
+import msgspec
+
+from sectiongate.errors import GateError
+from sectiongate.geometry.curves import Frame
+from sectiongate.geometry.snapshot import parse_frames
+
+_SEE_FORMAT = "See docs/snapshot.md."
+
+
+def decode_snapshot(text: str, where: object) -> dict[str, Any]:
+    try:
+        try:
+            data = msgspec.json.decode(text)
+        except msgspec.DecodeError:
+            # Exporters write NaN, which is not JSON, and which must become a finding about its part.
+            data = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise GateError(where, f"this is not whole, valid JSON ({error}).", "Export it again.") from error
+    if not isinstance(data, dict) or data.get("schema") != 1:
+        raise GateError(where, 'this is not a snapshot with "schema": 1.', _SEE_FORMAT)
+    return data
+
+
+class SnapshotReader:
+    """Compares each snapshot with the first one that it read."""
+
+    def __init__(self) -> None:
+        self._first: tuple[dict[str, Any], dict[str, Frame]] | None = None
+
+    def frames(self, text: str, where: object) -> dict[str, Frame]:
+        data = decode_snapshot(text, where)
+        units, raw_frames = data.get("units"), data.get("frames")
+        if self._first is None or units != self._first[0]["units"] or not isinstance(raw_frames, dict):
+            frames = parse_frames(raw_frames, units, where)
+            self._first = self._first or (data, frames)
+            return frames
+        known = {}
+        for name, raw in raw_frames.items():
+            if name in self._first[1] and isinstance(raw, dict) and isinstance(raw.get("parts"), dict):
+                before, parsed = self._first[0]["frames"][name]["parts"], self._first[1][name].parts
+                same = [part for part, curves in before.items() if raw["parts"].get(part, ...) == curves]
+                known[name] = {part: parsed[part] for part in same}
+                for part in same:
+                    del raw["parts"][part]
+        frames = parse_frames(raw_frames, units, where)
+        for name, parts in known.items():
+            frames[name].parts.update(parts)
+        return frames

@@ -1,0 +1,124 @@
+"""How far a knob is turned. Only exact arithmetic and hashes decide, so a plan is the same everywhere."""
+
+from collections import defaultdict
+from math import ceil, floor, isfinite
+from typing import Literal, NamedTuple
+from zlib import crc32
+
+from sectiongate.contract.expressions import Expression, Values, expression
+from sectiongate.contract.schema import Contract
+from sectiongate.models.levers import Knob
+from sectiongate.units import inner_unit
+
+# A step lies between its base and twice that. The base is a share of the value, within limits for each
+# kind of unit: enough to stand clear of the tolerances, yet small for a level of 350 m or a bearing of 300°.
+_SHARE = 0.02
+_BASE_LIMITS = {"mm": (20.0, 100.0), "deg": (0.5, 2.0), "%": (0.002, 0.02), "": (0.02, 1e9)}
+_LARGEST_SHARE = 0.2  # when the dimensions follow a parameter so weakly that its step must grow
+_CLEAR = 10  # times the response tolerance
+_TOWARD_ZERO = 0.45  # of the value, so that a size stays a size
+# A length that ends so, in mm, is at least 0.7 mm off every grid of 2, 2.5, 5 or 10 mm.
+_OFF_GRID_MM = (3.3, 6.7)
+
+
+class Level(NamedTuple):
+    """One way to turn every knob of a lever."""
+
+    kind: Literal["step", "end", "turn", "pick", "stagger"]
+    # step, end: +1 or -1. turn: how many options onward. pick: which option. stagger: which bit of a knob's
+    # position says whether it moves, so that a frame is told from its neighbours.
+    number: int
+
+
+UP, DOWN = Level("step", 1), Level("step", -1)
+
+
+def shares(label: str, count: int) -> list[float]:
+    """Numbers in [0, 1) that differ with the label, and by at least 0.3 from one to the next."""
+    mixed = crc32(label.encode()) * 2654435761 % 2**32
+    start, stride = mixed / 2**32, 0.3 + 0.4 * (mixed % 9973) / 9973
+    return [(start + stride * position) % 1 for position in range(count)]
+
+
+def choose(knob: Knob, level: Level) -> float | str:
+    """The option of a choice or a switch."""
+    if level.kind == "pick":
+        return knob.options[level.number % len(knob.options)]
+    onward = level.number if level.kind == "turn" else 1
+    place = knob.options.index(knob.today) if knob.today in knob.options else -1
+    return knob.options[(place + onward) % len(knob.options)]
+
+
+def range_end(knob: Knob, sign: int) -> float | None:
+    """None where there is none, or the knob stands there already."""
+    end = knob.high if sign > 0 else knob.low
+    if isfinite(end) and knob.grain:
+        end = (floor if sign > 0 else ceil)(round(end / knob.grain, 9)) * knob.grain
+    return end if isfinite(end) and (end - float(knob.today)) * sign > 1e-9 else None
+
+
+class Steps:
+    """Sizes steps by the dimensions that they must show in."""
+
+    def __init__(self, contract: Contract) -> None:
+        self._units = {name: terms.unit for name, terms in contract.parameters.items()}
+        self._dimensions: dict[str, dict[Expression, float]] = defaultdict(dict)
+        for part in contract.parts.values():
+            for name, dimension in part.dimensions.items():
+                formula = expression(dimension.equals)
+                for parameter in formula.names if name != "area" else ():
+                    clear = max(_CLEAR * max(dimension.limits(name, None)), 1.0)
+                    known = self._dimensions[parameter]
+                    known[formula] = max(clear, known.get(formula, 0.0))
+
+    def base(self, knob: Knob, values: Values) -> float:
+        if knob.step:
+            return knob.step
+        unit, size = self._units[knob.parameter], abs(float(knob.today))
+        least, most = _BASE_LIMITS[inner_unit(unit) or ("%" if unit == "%" else "")]
+        if size:
+            least = max(min(least, size / 2), least / 4 if unit != "none" else 0.0)
+        base = min(max(size * _SHARE, least), most)
+        largest = max(size * _LARGEST_SHARE, base if size else base * 8)
+        for formula, clear in self._dimensions[knob.parameter].items():
+            while _change(formula, values, knob, base) < clear and base < largest:
+                if not _change(formula, values, knob, 2 * largest):
+                    break
+                base = min(base * 2, largest)
+        return base
+
+    def stepped(self, knob: Knob, base: float, sign: int, share: float, *, off_grid: bool) -> float:
+        """A legal value on the side `sign`, or on the other side where there is no room."""
+        today = float(knob.today)
+        if knob.grain:
+            return _whole_step(knob, sign, 1 + int(base * share / knob.grain))
+        # A stated step is the most that is taken.
+        size = base * (0.7 + 0.3 * share if knob.step else 1 + share)
+        rooms = {1: knob.high - today, -1: today - knob.low}
+        if rooms[sign] < min(size, rooms[-sign]) / 4:
+            sign = -sign
+        room = rooms[sign]
+        if today * sign < 0 and not isfinite(room) and not knob.step:
+            room = abs(today) * _TOWARD_ZERO
+        size = min(size, room * (0.55 + 0.4 * share))
+        value = today + sign * float(f"{size:.4g}")
+        if off_grid and size > 15 and not knob.step and inner_unit(self._units[knob.parameter]) == "mm":
+            near = (value // 10 * 10 + end + round(share / 20, 3) for end in _OFF_GRID_MM)
+            snapped = min(near, key=lambda candidate: abs(candidate - value))
+            value = snapped if abs(snapped - today) < room else value
+        return round(value, 9)
+
+
+def _whole_step(knob: Knob, sign: int, grains: int) -> float:
+    today, grain = float(knob.today), knob.grain or 1.0
+    # Unless a range says otherwise, a count of one is not taken to none, which would remove its part.
+    low = knob.low if isfinite(knob.low) or today < 0 else min(today, grain)
+    size = knob.step or grains * grain
+    steps = (sign * size, sign * grain, -sign * size, -sign * grain)
+    return round(next((today + s for s in steps if low - 1e-9 <= today + s <= knob.high + 1e-9), today), 9)
+
+
+def _change(formula: Expression, values: Values, knob: Knob, step: float) -> float:
+    near = {name: values[name] for name in formula.names}
+    before, after = formula.value(near), formula.value(near | {knob.parameter: float(knob.today) + step})
+    return 0.0 if before is None or after is None else round(abs(after - before), 6)
