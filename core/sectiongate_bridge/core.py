@@ -7,7 +7,7 @@ import json
 import os
 import subprocess
 import tempfile
-from datetime import date
+from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +42,7 @@ def ask(request: str, time_limit_s: float = TIME_LIMIT_S, **fields: object) -> d
         raise BridgeError(f"The input cannot be sent to the core ({error}). Check its values.") from error
     python = core_python()
     # The day counts, because waivers expire.
-    key = hashlib.sha256(f"{python} {date.today()}".encode() + question).hexdigest()
+    key = hashlib.sha256(f"{python} {datetime.now(timezone.utc).date()}".encode() + question).hexdigest()
     last_key, reply = _remembered.pop(request, ("", b""))
     answer: dict[str, Any] = json.loads(reply) if key == last_key else {}
     if not answer or any(_stamp(path) != stamp for path, stamp in answer["restsOn"].items()):

@@ -3,14 +3,23 @@
 from collections.abc import Iterator
 from typing import Literal
 
+from msgspec.structs import replace
+
 from sectiongate.contract.terms import Reference, Terms, Words
 
 
 class RevitParameter(Terms):
     """`r1 = "R1"` is short for `r1 = { name = "R1" }`."""
 
-    name: Words  # may hold {frame}
+    name: Words | None = None  # may hold {frame}
     kind: Literal["global", "family", "instance", "type"] | None = None  # needed only among namesakes
+    absent: Words | None = None  # why the document has none, as with a limit that only a relation uses
+
+    def __post_init__(self) -> None:
+        if self.absent and (self.name or self.kind):
+            raise ValueError(
+                "the parameter is marked absent, but has a name or a kind. Remove one or the other."
+            )
 
 
 class RevitTerms(Terms):
@@ -19,8 +28,7 @@ class RevitTerms(Terms):
     alignment: Words | None = None  # the line style of the model lines that the sections stand on
     alignment_start_mm: float = 0.0  # the station at which those lines start
     parts: dict[str, Words | tuple[Words, ...]] = {}  # what Revit calls each part, where that differs
-    # false: the document has no such parameter, as with a limit that only a relation uses.
-    parameters: dict[str, Words | RevitParameter | bool] = {}
+    parameters: dict[str, Words | RevitParameter] = {}
 
     def __post_init__(self) -> None:
         labels = {part: (names,) if isinstance(names, str) else names for part, names in self.parts.items()}
@@ -30,14 +38,15 @@ class RevitTerms(Terms):
                 if owners.setdefault(name.strip().casefold(), part) != part:
                     raise ValueError(f'"{name}" is given for two parts. Draw each part in its own style.')
         self.normalise("parts", labels)
-        self.normalise("parameters", {name: _in_full(name, to) for name, to in self.parameters.items()})
+        self.normalise("parameters", {name: self.parameter(name) for name in self.parameters})
+
+    def parameter(self, name: str) -> RevitParameter:
+        """Unless the table says otherwise, Revit's name is the contract's."""
+        target = self.parameters.get(name, name)
+        if isinstance(target, str):
+            return RevitParameter(name=target)
+        return target if target.absent else replace(target, name=target.name or name)
 
     def references(self) -> Iterator[Reference]:
         # Not the parts: to give one a name in Revit is not to check it.
         return (Reference("parameter", name) for name in self.parameters)
-
-
-def _in_full(name: str, target: str | RevitParameter | bool) -> RevitParameter | bool:
-    if target is True:
-        return RevitParameter(name=name)
-    return RevitParameter(name=target) if isinstance(target, str) else target

@@ -1,0 +1,196 @@
+"""Judges the geometry that a host hands in. It goes through a recording, so CI replays the same thing."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from sectiongate.codes import CATALOGUE
+from sectiongate.errors import GateError, listed
+from sectiongate.evidence.report import Report
+from sectiongate.evidence.runs import Recording, Run
+from sectiongate.files import read_bytes, write_atomically
+from sectiongate.gate.check import check
+from sectiongate.gate.decide import approve
+from sectiongate.gate.project import Project, decisions_path, open_project
+from sectiongate.gate.relock import lock
+from sectiongate.gate.results import Results, results_of
+from sectiongate.gate.verify import verify_project
+from sectiongate.geometry.curves import Frame
+from sectiongate.geometry.snapshot import parse_frames
+from sectiongate.guard.lock import lock_path
+from sectiongate.hosts import requests
+from sectiongate.hosts.document_values import value_faults
+from sectiongate.hosts.planning import plan_stamp
+from sectiongate.hosts.stamps import input_stamps, stamps_of
+from sectiongate.hosts.verdicts import Verdict, stale_verdict, verdict_of
+from sectiongate.models.hashes import declared_files, model_hashes
+from sectiongate.models.plan import baseline_case, plan_cases
+from sectiongate.models.recording import build_recording, encode_recording
+
+_HOST = "The host's geometry"
+_REPLANNED = "The contract or a source changed after the cases were planned."
+_LOFT_ONLY = """schema = 1
+scope = "The pre-loft check alone: no dimension was compared with any source"
+geometry.snapshot = "profiles.json"
+mutation.skip = "There is no contract."
+"""
+
+
+def check_runs(request: requests.Check) -> Verdict:
+    rests_on = input_stamps(request.gate) | stamps_of(map(Path, request.model_files))
+    project, results = open_project(request.gate), results_of(request.gate, request.out)
+    gate = project.gate
+    rests_on |= stamps_of(declared_files(gate))
+    # A request that gets no further must not leave the last pass on show.
+    with results.held():
+        results.retire()
+    if request.stamp not in (None, plan_stamp(project, request.workbooks)):
+        return stale_verdict(gate.contract.scope, [_REPLANNED])
+    recording = _recording(project, request)
+    report = _checked(project, results, recording)
+    verdict = verdict_of(report, recording.baseline.frames, results.page, baseline_only=request.baseline_only)
+    if any(relation.python for relation in gate.contract.relations.values()):
+        # Nobody knows which files a user's own check reads.
+        return verdict
+    written = (
+        lock_path(gate.path),
+        decisions_path(gate.path),
+        results.report,
+        results.page,
+        results.geometry,
+    )
+    return replace(verdict, rests_on=rests_on | stamps_of(written))
+
+
+def _recording(project: Project, request: requests.Check) -> Recording:
+    gate, sources, inputs, _ = project
+    if twice := [case for case, count in Counter(run.case for run in request.runs).items() if count > 1]:
+        raise GateError(_HOST, f"these cases came twice: {listed(twice)}.", "Hand in each case once.")
+    if unknown := {fault.code for fault in request.faults} - CATALOGUE.keys():
+        raise GateError(
+            _HOST, f"there is no code {listed(sorted(unknown))}.", "Run `sectiongate install` again."
+        )
+    return build_recording(
+        gate,
+        plan_cases(gate, sources, inputs, request.workbooks),
+        {
+            run.case: run.error if run.error or run.frames is None else _frames(run.frames)
+            for run in request.runs
+        },
+        through_workbook=request.workbooks,
+        model_hashes=model_hashes(gate, [*map(Path, request.model_files), *declared_files(gate)]),
+        faults=(*request.faults, *value_faults(inputs, request.document_values)),
+    )
+
+
+def _frames(data: dict[str, Any]) -> dict[str, Frame]:
+    return parse_frames(data, "mm", _HOST)
+
+
+def _checked(project: Project, results: Results, recording: Recording) -> Report:
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "recording.json")
+        write_atomically(path, encode_recording(project.gate, project.inputs, recording))
+        return check(project.gate.path, results.folder, recording=path)
+
+
+def status(request: requests.Status) -> Verdict:
+    project, frames = open_project(request.gate), _frames(request.frames)
+    verdict = _standing(project, results_of(request.gate, request.out), frames)
+    if request.with_lofts and verdict.downstream_allowed:
+        from sectiongate.hosts.loft_plans import loft_plans
+
+        return replace(verdict, lofts=loft_plans(project.gate, project.inputs, frames))
+    return verdict
+
+
+def _standing(project: Project, results: Results, frames: dict[str, Frame] | None) -> Verdict:
+    """The saved result, if it still holds for the sources and for this geometry."""
+    if not results.report.exists():
+        return stale_verdict(project.gate.contract.scope, ["No check has finished."])
+    verification = verify_project(project, results, frames)
+    if verification.report is None or not verification.holds:
+        findings = verification.findings
+        return stale_verdict(verification.scope, [finding.message for finding in findings], findings)
+    return verdict_of(verification.report, frames or {}, results.page)
+
+
+def approve_result(request: requests.Approve) -> Verdict:
+    results, frames = results_of(request.gate, request.out), None
+    evidence_hash = request.evidence_hash
+    if request.frames is not None:
+        verdict = _standing(open_project(request.gate), results, frames := _frames(request.frames))
+        if verdict.state == "stale":
+            return verdict
+        evidence_hash = evidence_hash or verdict.evidence_hash
+    report = approve(request.gate, request.out, by=request.by, note=request.note, evidence_hash=evidence_hash)
+    return verdict_of(report, frames or {}, results.page)
+
+
+def export(request: requests.Record) -> dict[str, str]:
+    project, target = open_project(request.gate), Path(request.to)
+    if target.exists() and not _is_recording(target):
+        raise GateError(target, "this file is not a recording, so it was left alone.", "Choose another name.")
+    if not request.runs:
+        results = results_of(request.gate, request.out)
+        verdict = _standing(project, results, None if request.frames is None else _frames(request.frames))
+        if verdict.state == "stale":
+            raise GateError(
+                results.report, verdict.body.partition("\n")[0], "Run the check again, then export."
+            )
+        content = read_bytes(results.geometry)
+    elif request.stamp in (None, plan_stamp(project, request.workbooks)):
+        content = encode_recording(project.gate, project.inputs, _recording(project, request))
+    else:
+        raise GateError(project.gate.path, _REPLANNED, "Run the cases again, then export.")
+    write_atomically(target, content)
+    return {"path": str(target), "command": f'sectiongate check "{project.gate.path}" --recording "{target}"'}
+
+
+def _is_recording(path: Path) -> bool:
+    with suppress(msgspec.DecodeError):
+        return "provenance" in msgspec.json.decode(read_bytes(path), type=dict[str, msgspec.Raw])
+    return False
+
+
+def check_before_loft(request: requests.Preloft) -> Verdict:
+    frames = _frames(request.frames)
+    project = _loft_only_project(Path(request.out, "pre-loft"), frames.values())
+    # Nobody agreed to these terms, so a new release's thresholds are no drift.
+    lock(project.gate.path, reason="The pre-loft check alone.")
+    results = results_of(project.gate.path)
+    run = Run(case=baseline_case(project.inputs), frames=frames)
+    report = _checked(project, results, Recording(runs=(run,)))
+    verdict = verdict_of(report, frames, results.page)
+    if report.technical_pass:
+        return replace(
+            verdict, state="passed", headline="PASSED the pre-loft check", downstream_allowed=False
+        )
+    return verdict
+
+
+def trial_lofts(request: requests.Lofts) -> dict[str, object]:
+    from sectiongate.hosts.loft_plans import loft_plans
+
+    frames = _frames(request.frames)
+    with TemporaryDirectory() as folder:
+        project = (
+            open_project(request.gate) if request.gate else _loft_only_project(Path(folder), frames.values())
+        )
+        return {"lofts": loft_plans(project.gate, project.inputs, frames)}
+
+
+def _loft_only_project(folder: Path, frames: Iterable[Frame]) -> Project:
+    """A contract of the core's own, which lofts every part."""
+    if not (parts := sorted({name for frame in frames for name in frame.parts})):
+        raise GateError(_HOST, "there are no profiles.", "Select the curves of at least two sections.")
+    lofts = "".join(f"[[lofts]]\npart = {json.dumps(name, ensure_ascii=False)}\n" for name in parts)
+    write_atomically(folder / "gate.toml", (_LOFT_ONLY + lofts).encode())
+    return open_project(folder)

@@ -1,0 +1,83 @@
+"""What a host may ask. Geometry is in mm, as the "frames" of a snapshot."""
+
+from typing import Any
+
+from sectiongate.evidence.readings import Fault
+from sectiongate.immutable import Immutable
+
+PROTOCOL = 1
+
+
+class Request(Immutable, tag_field="request", tag=str.lower, rename="camel", forbid_unknown_fields=True):
+    protocol: int
+
+
+class Version(Request):
+    echo: Any = None
+
+
+class Find(Request):
+    text: str
+    paths: list[str]
+
+
+class Parameters(Request):
+    gate: str
+
+
+class AboutResults(Request):
+    gate: str
+    out: str | None = None
+
+
+class Plan(AboutResults):
+    workbooks: bool = False  # also write each case as changed copies of the workbooks
+
+
+class HostRun(Immutable, forbid_unknown_fields=True):
+    case: str
+    frames: dict[str, Any] | None = None
+    error: str = ""
+
+
+class Check(AboutResults):
+    runs: list[HostRun] = []
+    stamp: str | None = None  # the plan's
+    workbooks: bool = False
+    model_files: list[str] = []
+    faults: list[Fault] = []
+    # By frame and parameter, its value in each element of the document that has it.
+    document_values: dict[str, dict[str, list[float | str]]] = {}
+    baseline_only: bool = False  # the cases will follow, unless the baseline already fails
+
+
+class Record(Check):
+    """With no runs it exports what the last check judged, which `frames` must still match."""
+
+    to: str
+    frames: dict[str, Any] | None = None
+
+
+class Status(AboutResults):
+    frames: dict[str, Any]
+    with_lofts: bool = False
+
+
+class Approve(AboutResults):
+    by: str
+    note: str = ""
+    frames: dict[str, Any] | None = None
+    evidence_hash: str | None = None
+
+
+class Preloft(Request):
+    frames: dict[str, Any]
+    out: str
+
+
+class Lofts(Request):
+    frames: dict[str, Any]
+    gate: str | None = None
+
+
+AnyRequest = Version | Find | Parameters | Plan | Check | Record | Status | Approve | Preloft | Lofts

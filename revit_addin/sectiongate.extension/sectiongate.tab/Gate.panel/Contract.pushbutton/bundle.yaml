@@ -1,0 +1,2 @@
+title: "Contract"
+tooltip: "Choose the gate.toml for this document. It is remembered on this computer."

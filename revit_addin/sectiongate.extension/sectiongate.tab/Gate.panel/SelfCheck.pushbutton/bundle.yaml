@@ -1,0 +1,3 @@
+title: "Self-check"
+tooltip: "Show the versions, and send a test shape to the core and back."
+context: zero-doc

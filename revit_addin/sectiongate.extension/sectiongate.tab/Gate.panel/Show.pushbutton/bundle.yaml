@@ -1,0 +1,2 @@
+title: "Show"
+tooltip: "Select and zoom to the elements behind a finding of the last check."

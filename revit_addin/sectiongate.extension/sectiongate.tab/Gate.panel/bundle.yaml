@@ -1,0 +1,12 @@
+layout:
+  - Validate
+  - Show
+  - Mutation
+  - "---"
+  - Trial
+  - Approve
+  - Loft
+  - "---"
+  - Export
+  - Contract
+  - SelfCheck

@@ -1,0 +1,101 @@
+"""The stand-in Revit's process: `desk.py EXTENSION RevitAPIUI.dll`. It answers one JSON call a line."""
+
+import builtins
+import json
+import sys
+import time
+import traceback
+import webbrowser
+from pathlib import Path
+
+import clr
+
+EXTENSION, ASSEMBLY = map(Path, sys.argv[1:])
+sys.path += [str(ASSEMBLY.parent), str(EXTENSION / "lib")]
+clr.AddReference("RevitAPI")
+clr.AddReference("RevitAPIUI")
+
+from Autodesk.Revit import DB  # noqa: E402
+from scenes import FOOT, Tunnel, net_list  # noqa: E402
+from StandIn import Rig, User  # noqa: E402
+
+
+class Desk:
+    def open(self, **options):
+        self.tunnel = Tunnel(**options)
+        builtins.__revit__ = self.revit = User.Open(self.tunnel.rig.Document)
+        self.select(self.tunnel.selectable())
+
+    def close(self):
+        builtins.__revit__ = User.Open(None)
+
+    def select(self, names):
+        ids = net_list(DB.ElementId, (self.tunnel.named[name].Id for name in names))
+        self.revit.ActiveUIDocument.Selection.SetElementIds(ids)
+
+    def edit(self, method, *arguments):
+        """Calls a method of the scene, as the user would change the model between two buttons."""
+        getattr(self.tunnel, method)(*arguments)
+        self.tunnel.rig.Rebuild()
+
+    def forget_modules(self):
+        for name in [name for name in sys.modules if name.startswith("sectiongate")]:
+            del sys.modules[name]
+
+    def press(self, button, answers=(), picks=None):
+        """Runs a button's script as pyRevit does, and reports what a user would then find."""
+        rig, opened = self.tunnel.rig, []
+        webbrowser.open = opened.append
+        User.Dialogs.Clear()
+        User.Answers.Clear()
+        for answer in answers:
+            User.Answers.Enqueue(answer)
+        User.Picks = picks and net_list(DB.Element, (self.tunnel.named[name] for name in picks))
+        User.LooksAt = None
+        [script] = EXTENSION.glob(f"*.tab/*.panel/{button}.pushbutton/*script.py")
+        before, regenerations, started = rig.Contents, rig.Regenerations, time.perf_counter()
+        exec(compile(script.read_bytes(), str(script), "exec"), {"__file__": str(script)})
+        seconds = time.perf_counter() - started
+        selected = {str(number) for number in self.revit.ActiveUIDocument.Selection.GetElementIds()}
+        return {
+            "dialogs": [list(dialog) for dialog in User.Dialogs],
+            "unanswered": list(User.Answers),
+            "unchanged": rig.Contents == before and not rig.IsMidChange,
+            "undo_steps": list(rig.UndoSteps),
+            "regenerations": rig.Regenerations - regenerations,
+            "selected": [name for name, element in self.tunnel.named.items() if str(element.Id) in selected],
+            "looks_at_mm": User.LooksAt and in_mm(User.LooksAt),
+            "opened": opened,
+            "lofts": [loft_data(shape) for shape in self.shapes()],
+            "seconds": seconds,
+        }
+
+    def shapes(self):
+        return DB.FilteredElementCollector(self.tunnel.rig.Document).OfClass(DB.DirectShape).ToElements()
+
+
+def in_mm(point):
+    return [round(feet * FOOT, 3) for feet in (point.X, point.Y, point.Z)]
+
+
+def loft_data(shape):
+    solids = list(shape.get_Geometry(DB.Options()))
+    return {
+        "name": shape.Name,
+        "stamp": shape.ApplicationDataId,
+        "comments": [parameter.AsString() for parameter in shape.GetParameters("Comments")],
+        "volume_m3": sum(solid.Volume for solid in solids) * (FOOT / 1000) ** 3,
+        "starts_mm": [in_mm(point) for point in Rig.StartsOf(solids[0])],
+    }
+
+
+if __name__ == "__main__":
+    desk, replies = Desk(), sys.stdout
+    calls, sys.stdin, sys.stdout = sys.stdin, None, None  # An add-in has no console to use.
+    for line in calls:
+        method, arguments, options = json.loads(line)
+        try:
+            reply = {"result": getattr(desk, method)(*arguments, **options)}
+        except Exception:
+            reply = {"failure": traceback.format_exc()}
+        print(json.dumps(reply), file=replies, flush=True)
