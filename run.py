@@ -39,6 +39,7 @@ def main(arguments: list[str]) -> None:
     if arguments[:1] == ["test"]:
         set_up("[dev]")
         python("-m", "tests.hosts.toolchain", cwd=ROOT)
+        python("-m", "tests.browser", cwd=ROOT)
         python("-m", "pytest", "--numprocesses=auto", "--dist=loadfile", *arguments[1:], cwd=ROOT)
     else:
         set_up("")

@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.browser import open_page
 from tests.support import ROOT, SHARED, copy_writable, write_book
 
 SLAB_MODEL = """
@@ -73,3 +74,9 @@ def slab(tmp_path):
     (folder / "model.py").write_text(SLAB_MODEL, encoding="utf-8")
     (folder / "gate.toml").write_text(SLAB_GATE, encoding="utf-8")
     return folder
+
+
+@pytest.fixture
+def page():
+    with open_page() as page:
+        yield page

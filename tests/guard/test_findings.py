@@ -77,6 +77,10 @@ def test_causes():
     assert grouped(a=slab, b=slab | by_w, c={"parts": ("kerb",)} | by_w) == ["bca"]
     assert grouped(a=slab | by_w, b=slab | {"parameters": ("h",)}) == ["a", "b"]
     assert grouped(a=slab | {"case": "case-1"}, b=slab | {"case": "baseline"}, c=slab, d={}) == ["bca", "d"]
+    assert grouped(a=slab, b=slab | by_w | {"case": "case 1"}) == ["a", "b"]
+    assert grouped(
+        a={"diagnosis": "Shifted."}, b={"diagnosis": "Mirrored."}, c={"diagnosis": "Shifted."}
+    ) == ["ac", "b"]
     assert grouped(a=slab, b=slab | {"code": EARLY}) == ["ba"]
     assert grouped(a=slab, b=slab | {"code": NOTE}) == ["a", "b"]
     assert grouped(a=slab, b=slab | {"code": INTEGRITY}, c={"code": INTEGRITY}) == ["bc", "a"]

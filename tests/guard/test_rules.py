@@ -135,7 +135,7 @@ def test_evidence_that_is_refused(evidence, expected):
         with_checks(),
         replace(CLEAN, drawings=()),
         with_drawings(drawing(crown={"source_ids": ("f:1", ""), "model_ids": ("g:1", "")})),
-        with_drawings(drawing(crown={"use": "invalid"}, wall=DIFFERS)),
+        with_drawings(drawing(crown={"use": "calibration"}, wall=DIFFERS)),
         with_drawings(drawing(crown=DIFFERS, wall=DIFFERS | {"side": "right"})),
         with_drawings(DRAWING, replace(BY_CROWN, image_hash="another picture")),
         with_drawings(DRAWING, replace(BY_CROWN, frame="B", roles=DRAWING.roles[1:5])),

@@ -55,6 +55,7 @@ class Fault(Record):
     expected: str = ""
     found: str = ""
     authority: str = ""
+    diagnosis: str = ""  # faults with the very same one are one cause, whatever their parts
     size: float | None = None  # how bad, larger is worse; a waiver lapses when it grows
     remedy: str = ""  # in place of the catalogue's, such as "Reverse frame 12."
 

@@ -74,6 +74,7 @@ class Finding(Record):
     count: int
     places: tuple[Place, ...]  # the worst first
     remedy: str
+    diagnosis: str = ""
     waiver: Waiver | None = None
 
 

@@ -99,7 +99,7 @@ class Results(NamedTuple):
         yield self.page, report_page(report, overlays, self._previous_report()).encode()
         yield self.folder / JUNIT, junit_xml(report)
         yield self.folder / MARKDOWN, markdown_summary(report).encode()
-        if report.findings:
+        if any(finding.blocking or finding.waiver for finding in report.findings):
             from sectiongate.reports.spreadsheet import punch_list_xlsx
 
             yield self.folder / PUNCH_LIST, punch_list_xlsx(report)

@@ -58,22 +58,23 @@ def _finding(faults: list[Fault]) -> Finding:
             for fault in faults
         ),
         remedy=first.remedy or entry.remedy,
+        diagnosis=first.diagnosis,
     )
 
 
 def punch_list(findings: Sequence[Finding]) -> tuple[Cause, ...]:
-    """Blocking findings that blame one parameter, or else name one part, are one cause.
+    """Blocking findings that blame one parameter, or else share a diagnosis or a part, are one cause.
 
     This only arranges the findings: every one stays, and blocks or not on its own.
     """
     groups: list[list[Finding]] = []
     # Those that blame a parameter go first, so that the rest can join them through a part.
-    for finding in sorted(findings, key=lambda finding: not finding.parameters):
-        if group := next((group for group in groups if any(_share_cause(finding, f) for f in group)), None):
+    for finding in sorted(findings, key=_telling):
+        if group := next((group for group in groups if any(_explains(f, finding) for f in group)), None):
             group.append(finding)
         else:
             groups.append([finding])
-    groups = sorted((sorted(group, key=_telling) for group in groups), key=lambda group: _rank(group[0]))
+    groups = sorted(groups, key=lambda group: _rank(group[0]))
     return tuple(
         Cause(
             title=group[0].message,
@@ -85,17 +86,23 @@ def punch_list(findings: Sequence[Finding]) -> tuple[Cause, ...]:
     )
 
 
+def _shows_today(finding: Finding) -> bool:
+    return any(place.case in ("", BASELINE) for place in finding.places)
+
+
 def _telling(finding: Finding) -> tuple[bool, bool, int]:
     # A fault that shows at today's values is easier to grasp than one that needs a changed case.
-    today = any(place.case in ("", BASELINE) for place in finding.places)
-    return not finding.parameters, not today, _POSITION[finding.code]
+    return not finding.parameters, not _shows_today(finding), _POSITION[finding.code]
 
 
-def _share_cause(finding: Finding, other: Finding) -> bool:
+def _explains(other: Finding, finding: Finding) -> bool:
     if not (finding.blocking and other.blocking):
         return False
     if CATALOGUE[finding.code].integrity or CATALOGUE[other.code].integrity:
         return finding.code == other.code
     if finding.parameters:
         return not set(finding.parameters).isdisjoint(other.parameters)
-    return not set(finding.parts).isdisjoint(other.parts)
+    if finding.diagnosis and finding.diagnosis == other.diagnosis:
+        return True
+    # A frozen constant, which is right today, cannot be why the part is wrong today.
+    return not set(finding.parts).isdisjoint(other.parts) and _shows_today(other) >= _shows_today(finding)

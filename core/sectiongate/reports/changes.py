@@ -9,9 +9,6 @@ from sectiongate.evidence.report import Report
 def changes(before: Report, after: Report) -> Iterator[str]:
     if before.state != after.state:
         yield f'The verdict went from "{before.state}" to "{after.state}".'
-    old, new = ({finding.id: finding for finding in report.findings} for report in (before, after))
-    yield from (f"New: {finding.message}" for key, finding in new.items() if key not in old)
-    yield from (f"Gone: {finding.message}" for key, finding in old.items() if key not in new)
     then, today = before.evidence.basis, after.evidence.basis
     if then.comparison_version != today.comparison_version:
         yield f"The comparison version went from {then.comparison_version} to {today.comparison_version}."
@@ -28,3 +25,8 @@ def changes(before: Report, after: Report) -> Iterator[str]:
                 moves.setdefault((name, was, value.raw), []).append(frame.name)
     for (name, was, raw), frames in moves.items():
         yield f"{name} went from {was} to {raw} in {listed(frames)}."
+    for label, report, other in (("New", after, before), ("Gone", before, after)):
+        shared = {finding.id for finding in other.findings}
+        yield from (
+            f"{label}: {cause.title}" for cause in report.punch_list if cause.finding_ids[0] not in shared
+        )

@@ -67,10 +67,17 @@ def where(finding: Finding) -> str:
     frames = [frame for frame in dict.fromkeys(place.frame for place in finding.places) if frame]
     pieces = [
         f"{len(frames)} frames ({listed(frames, 3)})" if len(frames) > 1 else frames and f"frame {frames[0]}",
-        first.case not in ("", BASELINE) and f"case {first.case}",
+        first.case not in ("", BASELINE) and first.case,
         first.at_mm and f"at {spot(first)}",
     ]
     return ", ".join(str(piece) for piece in pieces if piece)
+
+
+def cells(report: Report, finding: Finding) -> str:
+    """Where the parameters that it blames come from, in its worst frame."""
+    frames = [frame for frame in report.evidence.frames if frame.name == finding.places[0].frame]
+    values = (frames or report.evidence.frames)[0].values if finding.parameters else {}
+    return "; ".join(f"{name} is {values[name].place}" for name in finding.parameters if name in values)
 
 
 def messages(finding: Finding) -> list[str]:
