@@ -81,6 +81,9 @@ def test_causes():
     assert grouped(
         a={"diagnosis": "Shifted."}, b={"diagnosis": "Mirrored."}, c={"diagnosis": "Shifted."}
     ) == ["ac", "b"]
+    assert grouped(a=slab | {"frame": "5"}, b=slab | {"frame": "7"}) == ["a", "b"]
+    assert grouped(a=slab, b={"parts": ("slab", "kerb")}, c={"parts": ("kerb",)}) == ["ab", "c"]
+    assert grouped(a=slab | by_w, b={"parts": ("kerb",)} | by_w, c={"parts": ("kerb",)}) == ["abc"]
     assert grouped(a=slab, b=slab | {"code": EARLY}) == ["ba"]
     assert grouped(a=slab, b=slab | {"code": NOTE}) == ["a", "b"]
     assert grouped(a=slab, b=slab | {"code": INTEGRITY}, c={"code": INTEGRITY}) == ["bc", "a"]

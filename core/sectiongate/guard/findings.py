@@ -70,7 +70,7 @@ def punch_list(findings: Sequence[Finding]) -> tuple[Cause, ...]:
     groups: list[list[Finding]] = []
     # Those that blame a parameter go first, so that the rest can join them through a part.
     for finding in sorted(findings, key=_telling):
-        if group := next((group for group in groups if any(_explains(f, finding) for f in group)), None):
+        if group := next((group for group in groups if _belongs(finding, group)), None):
             group.append(finding)
         else:
             groups.append([finding])
@@ -95,6 +95,15 @@ def _telling(finding: Finding) -> tuple[bool, bool, int]:
     return not finding.parameters, not _shows_today(finding), _POSITION[finding.code]
 
 
+def _belongs(finding: Finding, group: list[Finding]) -> bool:
+    # Going through any member would chain unrelated faults together, part by part.
+    return any(_explains(other, finding) for other in group if other.parameters or other is group[0])
+
+
+def _frames(finding: Finding) -> set[str]:
+    return {place.frame for place in finding.places}
+
+
 def _explains(other: Finding, finding: Finding) -> bool:
     if not (finding.blocking and other.blocking):
         return False
@@ -104,5 +113,7 @@ def _explains(other: Finding, finding: Finding) -> bool:
         return not set(finding.parameters).isdisjoint(other.parameters)
     if finding.diagnosis and finding.diagnosis == other.diagnosis:
         return True
+    if set(finding.parts).isdisjoint(other.parts) or _frames(finding).isdisjoint(_frames(other)):
+        return False
     # A frozen constant, which is right today, cannot be why the part is wrong today.
-    return not set(finding.parts).isdisjoint(other.parts) and _shows_today(other) >= _shows_today(finding)
+    return _shows_today(other) >= _shows_today(finding)

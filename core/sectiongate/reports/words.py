@@ -40,7 +40,9 @@ def tally(report: Report) -> str:
     text = f"{counts.checks_passed} of {plural(counts.checks, 'check')}"
     if counts.roles:
         text += f" and {counts.roles_passed} of {plural(counts.roles, 'drawing role')}"
-    text += f" pass, in {plural(len(report.evidence.frames), 'frame')}."
+    # A gate of lofts alone takes its frames from the geometry.
+    measured = {reading.frame for check in report.evidence.measured.checks for reading in check.readings}
+    text += f" pass, in {plural(max(len(report.evidence.frames), len(measured - {''})), 'frame')}."
     if wiring.exercised in _EXERCISED:
         text += f" {_EXERCISED[wiring.exercised]}, in {plural(wiring.regenerations, 'regeneration')}."
     return text
