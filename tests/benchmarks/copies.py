@@ -37,7 +37,11 @@ def main():
             cells[f"D{row}"] = (f"IF(B{row}>0,ROUND(B{row}*2,1),0)", row * 2)
         sheets = {f"T_sec_{number}": cells for number in range(SHEETS)}
         cases = [
-            {(sheet, f"B{row}"): row + case + 0.5 for sheet in sheets for row in range(1 + case % 5, rows + 1, 5)}
+            {
+                (sheet, f"B{row}"): row + case + 0.5
+                for sheet in sheets
+                for row in range(1 + case % 5, rows + 1, 5)
+            }
             for case in range(CASES)
         ]
         seconds = []

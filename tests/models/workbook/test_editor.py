@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 from sectiongate.contract.addresses import cell_name
 from sectiongate.errors import GateError
+from sectiongate.models.workbook.cells import Spot
 from sectiongate.models.workbook.delimited import patched_csv
-from sectiongate.models.workbook.editor import Spot, WorkbookEditor
+from sectiongate.models.workbook.editor import WorkbookEditor
 from sectiongate.sources.workbook import open_workbook
 from tests.models.workbook.books import calamine_value, parts_of, write_xlsx
 

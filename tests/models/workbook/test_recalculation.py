@@ -54,6 +54,8 @@ FORMULAS = [
     ("H0+Zed1", 4, 6),
     ("own", 2, 3),
     ("above_left", 2, 3),
+    ("ROUND(ABS(doubles),0)", 4, 6),
+    ("B9+A1-B9", 2, 3),
     ("doubles+1", 5, 7),
     ("SUM(Sizes[size '[m']])", 5, 7),
     ("Sizes[[#This Row],[size '[m']]]", 4, 6),
@@ -118,6 +120,7 @@ UNSUPPORTED = [
     ("IFERROR(SUM((A1,A2)),0)", "union"),
     ("loop", "defined by itself"),
     ("halved(0)", "the function HALVED"),
+    ("SIGN(A1:A2)-1", "does not fit"),
     ("C2+A1", "circular"),
 ]
 
@@ -188,7 +191,7 @@ def test_a_spill_is_followed_until_it_changes_size(tmp_path):
     path = book_with(tmp_path, "", 0, D2=("SUM(_xlfn.ANCHORARRAY(C2))", 21), **spill)
     editor = WorkbookEditor(path, [("S", "D2")])
     assert editor.values_after({("S", "A2"): 20}) == {("S", "D2"): 41}
-    with pytest.raises(GateError, match=r"S!C2: .*changes size"):
+    with pytest.raises(GateError, match=r"S!C2: .*does not fit"):
         editor.values_after({A1: 3})
 
 

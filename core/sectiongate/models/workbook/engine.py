@@ -30,6 +30,20 @@ _ERROR_KINDS = {code: kind for kind, code in _ERRORS.items()}
 _UNREPEATABLE = {"NOW", "TODAY", "RAND", "RANDBETWEEN", "RANDARRAY", "CELL", "ISFORMULA", "FORMULATEXT"}
 _ROUNDING = {"CEILING", "FLOOR", "CEILING.MATH", "FLOOR.MATH", "CEILING.PRECISE", "FLOOR.PRECISE"}
 _READING_15_DIGITS = {"INT", "CONCATENATE", "CONCAT", "LEN", "LEFT", "MID", "RIGHT", "FIND", "SUBSTITUTE"}
+_OF_ONE_VALUE = {
+    "",
+    "IF",
+    "ABS",
+    "INT",
+    "ROUND",
+    "ROUNDUP",
+    "ROUNDDOWN",
+    "SQRT",
+    "RADIANS",
+    "SIN",
+    "COS",
+    "TAN",
+}
 _ARITHMETIC = {"+", "-", "*", "/", "^"}
 _CHAINAGE_FORMAT = re.compile(r'("[^;]*0)\\?\+(0+(?:\.0+)?)"')
 _COMPARING_OR_JOINING = {"=", "<>", "<", ">", "<=", ">=", "&"}
@@ -138,8 +152,9 @@ def _one_value(items: list[Item]) -> list[Item]:
     for item in items:
         if isinstance(item, Area) and not item.is_cell:
             single.append("@")
-        plain_brackets = isinstance(item, Call) and not item.name
-        single.append(Call("", [_one_value(item.arguments[0])]) if plain_brackets else item)
+        if isinstance(item, Call) and item.name in _OF_ONE_VALUE:
+            item = Call(item.name, [_one_value(argument) for argument in item.arguments])
+        single.append(item)
     return single
 
 
@@ -248,6 +263,9 @@ class Engine:
             else:
                 raise Incalculable(spot)
         return results
+
+    def spills(self, spot: Spot) -> bool:
+        return self._cells.inspect_cell(_address(spot.area), include_values=False).cell.spill is not None
 
     def trial(self, items: list[Item], spot: Spot) -> Content:
         """What a piece of the formula at `spot` gives there. The engine must hold values only."""

@@ -82,6 +82,9 @@ class Recalculation:
             self._install(spot)
         self._engine.load(area for spot in formulas for area in self.graph.reach(spot))
         for spot, result in self._engine.results(formulas).items():
+            # Excel takes one value of the range here, and the first may agree with it by chance.
+            if any(not area.is_cell for area in self.graph.reach(spot)) and self._engine.spills(spot):
+                raise Incalculable(spot)
             if (stored := self.book.stored(spot)) is not None and not _same(stored, result):
                 raise self._error(
                     spot,
@@ -97,7 +100,9 @@ class Recalculation:
             yield
         except Incalculable as error:
             self._reset()
-            problem = "this formula cannot be recalculated: it is circular, or its result changes size."
+            problem = (
+                "this formula cannot be recalculated: it is circular, or gives a range that does not fit."
+            )
             raise self._error(error.args[0], problem, _WAY_ROUND) from error
         except GateError:
             self._reset()

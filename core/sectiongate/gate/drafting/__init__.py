@@ -1,0 +1,1 @@
+"""What `init` and `discover` are made of."""
