@@ -81,7 +81,7 @@ def section(v):
 
 
 def recording(frame_count, type_count):
-    """A baseline, and a case for each parameter. Equal parts are one object, as a model's reader gives them."""
+    """A baseline, and a case for each parameter. Equal parts are one object, as in a real run."""
     known, runs = {}, []
     for moved in ("baseline", *VALUES):
         values, frames = {}, {}

@@ -204,4 +204,6 @@ class Relation(Terms, omit_defaults=True):
     def references(self) -> Iterator[Reference]:
         sources = (formula for pair in self.unless_equal or () for formula in pair)
         yield from parameters_in(self.figure, self.about_x, self.when, *sources)
-        yield from (Reference("part", name) for name in (*self.names("part"), *self.others))
+        # That a part exists says nothing about its shape, so it does not count as covered by this.
+        if not self.required:
+            yield from (Reference("part", name) for name in (*self.names("part"), *self.others))

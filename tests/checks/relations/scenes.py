@@ -80,3 +80,21 @@ def raised(measured):
 def reading_of(measured):
     ((reading,),) = (check.readings for check in measured.checks)
     return reading
+
+
+def scribble(chance):
+    """Curves on so small a grid that they often coincide, double back or have no length."""
+
+    def points(count):
+        return [
+            [chance.choice([0, 0, 0.1, 100, 200, 200.05]), chance.choice([0, 0, 100, 200])]
+            for _ in range(count)
+        ]
+
+    kinds = (
+        points(chance.randint(2, 5)),
+        points(4),
+        {"arc": points(3)},
+        circle(chance.choice([0.01, 100]), points(1)[0]),
+    )
+    return chance.sample(kinds, chance.randint(1, 3))

@@ -67,7 +67,7 @@ def test_frames_narrow_a_relation_and_a_crashed_case_is_left_to_its_own_finding(
     crashed = Run(case=Case(id="crash", values={"main": {}}), frames={}, error="boom")
     measured = in_frames('[relations.it]\npart = "a"\nclosed = true\nframes = "S[12]"', FRAMES, crashed)
     assert [(r.frame, r.found) for r in measured.checks[0].readings] == [("S1", 0), ("S2", 10000)]
-    with pytest.raises(GateError, match='no frame matches "s1". Did you mean "S1"'):
+    with pytest.raises(GateError, match=r'no frame matches "s1"\. Did you mean "S1"'):
         in_frames('[relations.it]\npart = "a"\nclosed = true\nframes = "s1"', FRAMES)
 
 
@@ -127,6 +127,10 @@ def test_a_copy_of_dxf_linework_is_one_that_no_case_moves(tmp_path):
 
     assert codes("plan", 5000) == codes("plan:lining", 5000) == {"COPY_OF_TRACE"}
     assert codes("plan", 5100) == codes("plan:ROAD", 5000) == set()
+    drawing = (
+        'not_traced_from = "cad"\n[drawings.cad]\nimage = "plan.dxf"\nunit = "m"\nroles.a.layer = "LINING"'
+    )
+    assert raised(relate(drawing, today, folder=tmp_path)) == {"COPY_OF_TRACE"}
     with pytest.raises(GateError, match='Did you mean "plan"'):
         codes("plam", 5000)
 
@@ -172,7 +176,7 @@ def test_a_users_check_gives_its_place_and_the_line_of_its_error(tmp_path):
 
 def test_the_files_of_a_users_check_include_its_imports(tmp_path):
     gate = gate_of('[relations.it]\npart = "a"\npython = "own.py:check"', folder=tmp_path)
-    with pytest.raises(GateError, match="own.py"):
+    with pytest.raises(GateError, match=r"own\.py"):
         custom_check_files(gate)
     custom(tmp_path, "return True")
     assert custom_check_files(gate) == [tmp_path / "own.py", tmp_path / "helper.py"]

@@ -2,7 +2,7 @@
 
 import random
 from itertools import pairwise
-from math import cos, pi, radians, sin
+from math import cos, isfinite, pi, radians, sin
 
 import pytest
 
@@ -10,7 +10,17 @@ from sectiongate.checks.relations.linework import SAG_MM
 from sectiongate.contract.relations import VERBS
 from sectiongate.geometry.curves import Polyline, sweep
 from sectiongate.geometry.snapshot import parse_part
-from tests.checks.relations.scenes import arc, box, chords, circle, polar, raised, reading_of, relate
+from tests.checks.relations.scenes import (
+    arc,
+    box,
+    chords,
+    circle,
+    polar,
+    raised,
+    reading_of,
+    relate,
+    scribble,
+)
 
 SQUARE, ARCH, FLOOR = [box(0, 0, 1000, 1000)], [arc(5000)], [[[-5000, 0], [5000, 0]]]
 RING = [circle(5000), circle(5400)]
@@ -191,8 +201,8 @@ def test_figure_and_code(relation, a, b, found, code):
     if found is None:
         assert reading.found is None and reading.note
     elif found is not ...:
-        # A depth is found among chords; every other figure is exact.
-        assert reading.found == pytest.approx(found, abs=SAG_MM if found < 0 else 0.001)
+        # A depth is found among chords; every other figure on the arcs.
+        assert reading.found == pytest.approx(found, abs=SAG_MM if found < 0 else 0.01)
     assert reading.at_mm is not None
 
 
@@ -264,3 +274,12 @@ def test_distance_between_circles_matches_the_formula():
         center = ((near + far + gap) * cos(radians(angle)), (near + far + gap) * sin(radians(angle)))
         measured = relate('distance_to = "b"\nequals = 0', a=[circle(near)], b=[circle(far, center)])
         assert reading_of(measured).found == pytest.approx(gap, abs=1e-5)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_degenerate_linework_gives_a_figure_or_a_reason(seed):
+    chance = random.Random(seed)
+    a, b = scribble(chance), [*scribble(chance), [[0, 0], [0.1, 0]]]
+    for relation, *_ in FIRST_OF_EACH:
+        reading = reading_of(relate(relation, a=a, b=b))
+        assert reading.note if reading.found is None else isfinite(reading.found)

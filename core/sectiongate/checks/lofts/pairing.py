@@ -82,5 +82,5 @@ def out_of_step(
             )
         if count != usual_count:
             message = f"The {noun} has {count} segments, and {usual_count} in other frames."
-            remedy = f"Give {it} {usual_count} segments."
+            remedy = f"Divide {it} into {usual_count} segments."
             yield section.frame, Problem(f"{family}_SEGMENT_COUNT", message, at_mm, remedy)

@@ -63,7 +63,7 @@ def _cut(rules: Sequence[tuple[Points, Points]]) -> complex | None:
     shares = np.arange(count)[:, None] / count
     between = [start + shares * (end - start) for start, end in rules]
     # By section, and then by loop. The first section is the earlier profile itself.
-    rings = np.stack([shapely.linearrings(coordinates(paths).reshape(count, -1, 2)) for paths in between], 1)
+    rings = np.array([shapely.linearrings(coordinates(paths).reshape(count, -1, 2)) for paths in between]).T
     for step in np.flatnonzero(~shapely.is_simple(shapely.multilinestrings(rings[1:]))) + 1:
         if crossing := first_crossing([paths[step] for paths in between]):
             nearest = abs(np.concatenate([paths[step] for paths in between]) - crossing[0]).argmin()

@@ -154,7 +154,7 @@ class _Survey:
             return None
         profile = profile_of(part, self._loft.stitched)
         self._read("LOFT_SHORT_SEGMENT", name, round(profile.shortest_mm, 4), profile.shortest_at_mm)
-        self._read("LOFT_OUT_OF_PLANE", name, part.off_plane_mm, profile.shortest_at_mm)
+        self._read("LOFT_OUT_OF_PLANE", name, part.off_plane_mm)
         for problem in profile.problems:
             self._fault(name, problem)
         station_mm = self._stations_mm.get(name, 0.0)

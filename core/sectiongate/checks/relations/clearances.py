@@ -141,7 +141,7 @@ def _through_mm(line: shapely.LineString, crossed: shapely.LineString, lines: Li
     reach_mm = {True: 0.0, False: 0.0}
     for piece in pieces[shapely.length(pieces) > 0]:
         points = points_of(shapely.segmentize(piece, piece.length / 32))
-        away_mm = shapely.distance(shapely.points(coordinates(points)), crossed)
+        away_mm = np.asarray(shapely.distance(shapely.points(coordinates(points)), crossed))
         # The side is read next to the crossing, since a far point may lie round a bend.
         next_to = points[[1 if away_mm[0] <= away_mm[-1] else -2]]
         on_left = bool(lines.beside_mm(next_to, lines.nearest(next_to).edge)[0] > 0)

@@ -7,6 +7,7 @@ from math import isfinite
 from numbers import Real
 from pathlib import Path
 from traceback import extract_tb
+from typing import TypeGuard
 
 import numpy as np
 
@@ -52,7 +53,7 @@ def _raised(error: BaseException, path: Path) -> Found:
     return _broken(f"{place} raised {type(error).__name__}: {str(error)[:200]}")
 
 
-def _is_number(value: object) -> bool:
+def _is_number(value: object) -> TypeGuard[float]:
     return isinstance(value, Real) and not isinstance(value, bool) and isfinite(value)
 
 

@@ -80,10 +80,12 @@ def _arc_of_chords(first: Edge, second: Edge, third: Edge) -> Edge | None:
     return Edge(first.start, second.end, complex(*center), radius_mm, turn_rad)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=65536)
 def strokes(part: Part) -> tuple[Stroke, ...]:
-    """Pieces of one line or of one arc are joined again, and curves without length are left out."""
-    return tuple(stroke for chain in chains(part) if (stroke := _stroke(chain)).edges)
+    """Pieces of one line or of one arc are joined again, and specks are left out."""
+    found = (_stroke(chain) for chain in chains(part))
+    # A speck's ends meet, which would make it a loop of one point. GEOS crashes on those.
+    return tuple(stroke for stroke in found if sum(edge.length_mm for edge in stroke.edges) > 2 * JOIN_MM)
 
 
 def _stroke(chain: Chain) -> Stroke:
@@ -106,7 +108,7 @@ def _stroke(chain: Chain) -> Stroke:
             edges += [Edge(complex(*a), complex(*b)) for a, b in pairwise(corners(points, closed=False))]
     if chain.closed and len(edges) > 1 and (whole := _joined(edges[-1], edges[0])):
         edges = [whole, *edges[1:-1]]
-    if chain.closed and len(edges) == 1 and edges[0].radius_mm and edges[0].length_mm > JOIN_MM:
+    if chain.closed and len(edges) == 1 and edges[0].radius_mm and abs(edges[0].turn_rad) > tau / 2:
         # A circle has no start of its own.
         _, _, center_point, radius_mm, _ = edges[0]
         edges = [Edge(center_point + radius_mm, center_point + radius_mm, center_point, radius_mm, tau)]

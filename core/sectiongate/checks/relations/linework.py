@@ -2,14 +2,14 @@
 
 from functools import cached_property, lru_cache
 from itertools import accumulate
-from math import ceil, cos, pi, sqrt
+from math import cos, pi
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from sectiongate.checks.relations.edges import Edge, Stroke, strokes
+from sectiongate.checks.relations.edges import Stroke, strokes
 from sectiongate.contract.relations import POLICY
 from sectiongate.geometry.curves import MAX_CHORDS, Part
 
@@ -45,15 +45,6 @@ def coordinates(points: Points) -> Floats:
 
 def points_of(geometry: shapely.Geometry) -> Points:
     return shapely.get_coordinates(geometry).view(np.complex128).ravel()
-
-
-def _divided(edge: Edge, count: int) -> Points:
-    shares = np.arange(count + 1) / count
-    if edge.radius_mm:
-        points = edge.center + (edge.start - edge.center) * np.exp(1j * edge.turn_rad * shares)
-        points[-1] = edge.end
-        return np.asarray(points)
-    return np.asarray(edge.start + (edge.end - edge.start) * shares)
 
 
 class Linework:
@@ -94,7 +85,7 @@ class Linework:
             feet = self.feet(points[:, None], slice(None))
             edge = abs(feet - points[:, None]).argmin(axis=1)
             foot = feet[np.arange(len(points)), edge]
-        return Nearest(abs(points - foot), foot, edge)
+        return Nearest(np.abs(points - foot), foot, edge)
 
     def feet(self, points: Points, which: Indices | slice) -> Points:
         """The nearest point of the chosen edges, which broadcast against the points."""
@@ -119,7 +110,7 @@ class Linework:
         span = self.end[edge] - self.start[edge]
         from_line = ((points - self.start[edge]) * self._per_span[edge]).imag * abs(span)
         from_circle = (self.radius_mm[edge] - abs(points - self.center[edge])) * np.sign(self.turn_rad[edge])
-        return np.where(self.radius_mm[edge] > 0, from_circle, from_line)
+        return np.asarray(np.where(self.radius_mm[edge] > 0, from_circle, from_line))
 
     @cached_property
     def _per_span(self) -> Points:
@@ -134,43 +125,46 @@ class Linework:
         halves = [abs(edge.turn_rad) / 2 for edge in self.edges]
         return middle, np.array([cos(half) if half < pi else -2.0 for half in halves])
 
+    def _divided(self, counts: Indices) -> list[Points]:
+        """The points of each stroke, when every edge is cut into its count of equal steps."""
+        edge, lasts = np.repeat(np.arange(len(counts)), counts), counts.cumsum()
+        share = (np.arange(len(edge)) - (lasts - counts)[edge]) / counts[edge]
+        start, center = self.start[edge], self.center[edge]
+        on_arc = center + (start - center) * np.exp(1j * self.turn_rad[edge] * share)
+        points = np.where(self.radius_mm[edge] > 0, on_arc, start + (self.end[edge] - start) * share)
+        runs = np.split(points, lasts[np.cumsum([len(stroke.edges) for stroke in self.strokes])[:-1] - 1])
+        return [
+            np.append(run, run[0] if stroke.closed else stroke.edges[-1].end)
+            for stroke, run in zip(self.strokes, runs, strict=True)
+        ]
+
     @cached_property
     def stroke_samples(self) -> list[Points]:
         """For each stroke, the ends and the middle of every edge, with points spread evenly between."""
-        step_mm = 2 * sum(edge.length_mm for edge in self.edges) / _SAMPLES
-        return [
-            np.concatenate([_divided(e, 2 * ceil(e.length_mm / step_mm + 0.01)) for e in stroke.edges])
-            for stroke in self.strokes
-        ]
+        lengths_mm = np.diff(self._reaches_mm)
+        # The 0.01 keeps the equal sides of a square from falling either side of a whole number.
+        return self._divided(2 * np.ceil(lengths_mm / lengths_mm.sum() * _SAMPLES / 2 + 0.01).astype(np.intp))
 
     @cached_property
     def samples(self) -> Points:
         return np.concatenate(self.stroke_samples)
 
     @cached_property
-    def _chords(self) -> list[list[Points]]:
-        def flat(edge: Edge) -> Points:
-            if not edge.radius_mm:
-                return np.array(edge[:2])
-            count = ceil(abs(edge.turn_rad) * max(sqrt(edge.radius_mm / (8 * SAG_MM)), 2))
-            return _divided(edge, min(count, MAX_CHORDS))
-
-        return [[flat(edge) for edge in stroke.edges] for stroke in self.strokes]
-
-    @cached_property
-    def _chord_tree(self) -> tuple[shapely.STRtree, Indices]:
-        runs = [run for stroke in self._chords for run in stroke]
-        pairs = np.stack([np.concatenate([r[:-1] for r in runs]), np.concatenate([r[1:] for r in runs])], 1)
-        chords = shapely.linestrings(coordinates(pairs).reshape(-1, 2, 2))
-        return shapely.STRtree(np.asarray(chords)), np.repeat(range(len(runs)), [len(r) - 1 for r in runs])
+    def _chord_counts(self) -> Indices:
+        per_radian = np.maximum(np.sqrt(self.radius_mm / (8 * SAG_MM)), 2)
+        return np.asarray(np.ceil(abs(self.turn_rad) * per_radian).clip(1, MAX_CHORDS), np.intp)
 
     @cached_property
     def paths(self) -> list[Points]:
         """Each stroke as a run of chords."""
-        return [
-            np.concatenate([*(run[:-1] for run in runs), runs[0][:1] if stroke.closed else runs[-1][-1:]])
-            for stroke, runs in zip(self.strokes, self._chords, strict=True)
-        ]
+        return self._divided(self._chord_counts)
+
+    @cached_property
+    def _chord_tree(self) -> tuple[shapely.STRtree, Indices]:
+        """Every chord, and the edge that each stands for."""
+        pairs = np.concatenate([np.stack([path[:-1], path[1:]], axis=1) for path in self.paths])
+        chords = np.asarray(shapely.linestrings(coordinates(pairs).reshape(-1, 2, 2)))
+        return shapely.STRtree(chords), np.repeat(np.arange(len(self.edges)), self._chord_counts)
 
     @cached_property
     def lines(self) -> shapely.Geometry:
@@ -189,7 +183,7 @@ class Linework:
             polygon = shapely.Polygon(coordinates(self.paths[0]))
             if polygon.is_valid:
                 return polygon
-        pieces = shapely.GeometryCollection([self.lines, *self._bridges()])  # type: ignore[list-item]
+        pieces = shapely.GeometryCollection([self.lines, *self._bridges()])
         return shapely.build_area(shapely.union_all(pieces))
 
     def _bridges(self) -> list[shapely.LineString]:

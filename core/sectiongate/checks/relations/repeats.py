@@ -102,7 +102,7 @@ def _seats(part: Part, face: Part) -> Nearest:
     shares = np.linspace(0, 1, 9)
     coarse = lines.nearest((start[:, None] + (end - start)[:, None] * shares).ravel())
     best = coarse.distance_mm.reshape(len(start), -1).argmin(axis=1)
-    seats, share = Nearest(*(column[rows * len(shares) + best] for column in coarse)), shares[best]  # type: ignore[arg-type]
+    seats, share = Nearest(*(column[rows * len(shares) + best] for column in coarse)), shares[best]
     # Newton's method: slide along each member to where it cuts the face's tangent.
     for _ in range(4):
         if seats.distance_mm.max() < 1e-6:

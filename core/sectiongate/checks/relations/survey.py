@@ -105,7 +105,7 @@ class Survey:
 
     def _parameters(self, scene: Scene) -> Parameters:
         parameters = Parameters(scene.values)
-        parameters.frame, parameters.station = scene.name, scene.frame and scene.frame.station_mm
+        parameters.frame, parameters.station = scene.name, scene.frame.station_mm if scene.frame else None
         return parameters
 
     def _built_in(self, key: str, terms: Relation) -> Take:
