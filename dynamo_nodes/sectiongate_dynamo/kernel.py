@@ -3,6 +3,8 @@
 import clr
 
 clr.AddReference("ProtoGeometry")
-from Autodesk.DesignScript import Geometry as proto  # noqa: E402
+# After `from Autodesk.DesignScript import Geometry`, pythonnet 3.0 would leave the types that are used
+# here out of every later `import *` in the user's own nodes.
+import Autodesk.DesignScript.Geometry as proto  # noqa: E402
 
 __all__ = ["proto"]

@@ -19,6 +19,7 @@ static class PythonNodes
     public static void Start()
     {
         PythonEngine.Initialize();
+        PythonEngine.Exec("import clr; clr.setPreload(True)");
     }
 
     public static object Run(string code, List<object> inputs)
