@@ -1,6 +1,5 @@
 import pytest
 
-from sectiongate.contract.load import load_gate
 from sectiongate.errors import GateError
 from sectiongate.gate.check import check
 from tests.sources.dxf.drafting import drafted
@@ -36,13 +35,14 @@ def folder(tmp_path):
 
 
 def blocking(folder):
-    return [finding for finding in check(load_gate(folder / "gate.toml")).findings if finding.blocking]
+    return [finding for finding in check(folder / "gate.toml").findings if finding.blocking]
 
 
 def test_each_frame_is_measured_in_its_own_file(folder):
     assert blocking(folder) == []
     export(folder / "cad" / "S2.dxf", 6.002)
-    assert [(finding.parts, finding.frames) for finding in blocking(folder)] == [(("crown",), ("S2",))]
+    (finding,) = blocking(folder)
+    assert (finding.parts, [place.frame for place in finding.places]) == (("crown",), ["S2"])
 
 
 def test_a_layer_that_the_contract_ignores_blocks(folder):

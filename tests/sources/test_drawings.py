@@ -46,9 +46,12 @@ def folder(tmp_path):
     return tmp_path
 
 
+def contract(image, terms):
+    return f'{HEAD}geometry.python = "model.py:build"\n[drawings.a]\nimage = "{image}"\n{terms}'
+
+
 def sheet(folder, image, terms=BOX):
-    text = f'{HEAD}geometry.python = "model.py:build"\n[drawings.a]\nimage = "{image}"\n{terms}'
-    gate = parse_gate(text, folder / "gate.toml")
+    gate = parse_gate(contract(image, terms), folder / "gate.toml")
     return open_drawing(gate, Sources(gate), gate.contract.drawings["a"])
 
 
@@ -94,12 +97,23 @@ def test_a_drawing_that_cannot_be_opened_says_why(folder, image, terms, cause):
         sheet(folder, image, terms)
 
 
+def test_a_dxf_cannot_be_its_own_drawing(folder):
+    with drafted(folder / "plan.dxf") as (_, model):
+        for layer, points in SIDES.items():
+            model.add_lwpolyline(points, dxfattribs={"layer": layer})
+    gate, roles = folder / "gate.toml", "\n".join(f'roles.{name}.layer = "{name}"' for name in SIDES)
+    gate.write_text(contract("plan", roles), encoding="utf-8")
+    edit(gate, 'geometry.python = "model.py:build"', 'geometry.dxf = "plan"\nmutation.skip = "Drawn in CAD"')
+    assert blocking_codes(check(gate)) == {"SOURCE_VECTOR_TRACE_REUSED_FOR_RESIDUAL"}
+
+
 def test_a_model_is_checked_against_a_dxf_with_no_anchors(folder):
     parts = {name: [[(x * 1000, y * 1000) for x, y in points]] for name, points in SIDES.items()}
     (folder / "model.py").write_text(f"def build(parameters):\n    return {parts}\n", encoding="utf-8")
     roles = "\n".join(f'roles.{name}.layer = "{name}"' for name in SIDES)
-    text = f'{HEAD}geometry.python = "model.py:build"\n[drawings.a]\nimage = "plan"\norigin = [785000, 0]\n{roles}'
-    assert blocking_codes(check(parse_gate(text, folder / "gate.toml"))) == set()
+    gate = folder / "gate.toml"
+    gate.write_text(contract("plan", f"origin = [785000, 0]\n{roles}"), encoding="utf-8")
+    assert blocking_codes(check(gate)) == set()
     edit(folder / "model.py", "[(-2000, 3000), (2000, 3000)]", "[(-2000, 3100), (2000, 3100)]")
-    findings = check(parse_gate(text, folder / "gate.toml")).findings
+    findings = check(gate).findings
     assert {finding.parts for finding in findings if finding.blocking} == {("roof",)}

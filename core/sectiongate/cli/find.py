@@ -45,30 +45,31 @@ def command(text: str, files: tuple[Path, ...], encoding: str | None, as_json: b
 
 def _show(found: "Found", text: str) -> None:
     for file, hits in groupby(found.hits[:_MOST_HITS_SHOWN], lambda hit: hit.file):
-        click.secho(_printable(file), bold=True)
+        click.secho(_line(file), bold=True)
         for hit in hits:
             about = ", ".join(filter(None, (hit.kind, hit.label, hit.state)))
-            place = click.style(_printable(hit.where), fg="cyan")
-            click.echo(f"  {place}  ({_printable(about)})\n      {_printable(hit.text)}")
+            place = click.style(_line(hit.where), fg="cyan")
+            click.echo(f"  {place}  ({_line(about)})\n      {_line(hit.text)}")
     count = len(found.hits)
     if count:
         shortened = f" The first {_MOST_HITS_SHOWN} are shown; --json has all." * (count > _MOST_HITS_SHOWN)
         click.secho(f"\n{count} hit{'s' * (count > 1)}.{shortened}", bold=True)
     elif found.searched:
-        click.secho(f'No hit for "{_printable(text)}" in what was searched.', bold=True)
+        click.secho(f'No hit for "{_line(text)}" in what was searched.', bold=True)
     for heading, notes, colour in (("Searched", found.searched, None), ("Not read", found.unread, "yellow")):
         if notes:
             click.secho(f"\n{heading}:", fg=colour)
         for file, entries in groupby(notes, lambda note: note.file):
-            click.echo(f"  {_printable(file)}")
+            click.echo(f"  {_line(file)}")
             whats = [entry.what for entry in entries]
             for what in whats[:_MOST_NOTES_SHOWN]:
-                click.echo(f"    {_printable(what)}")
+                click.echo(f"    {_line(what)}")
             if len(whats) > _MOST_NOTES_SHOWN:
                 click.echo(f"    and {len(whats) - _MOST_NOTES_SHOWN} more; --json has all")
 
 
-def _printable(text: str) -> str:
-    """One line, with no control character for a terminal to obey."""
-    line = " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
+def _line(text: str) -> str:
+    from sectiongate.reports.words import printable
+
+    line = " ".join(printable(text).split())
     return line if len(line) <= _MOST_CHARACTERS_SHOWN else f"{line[:_MOST_CHARACTERS_SHOWN]}..."

@@ -16,6 +16,7 @@ def book(tmp_path):
     workbook = openpyxl.load_workbook(path)
     workbook["Old"].sheet_state = "veryHidden"
     workbook["Main"]["D1"].comment = Comment("was 6,0 m", "Checker")
+    workbook["Main"].row_dimensions[5].hidden = workbook["Main"].column_dimensions["A"].hidden = True
     workbook.save(path)
     return path
 
@@ -30,6 +31,10 @@ def test_a_length_is_found_in_any_unit_and_on_any_sheet(book):
         ("Old!C7", "cell", "", "veryHidden sheet"),
         ("Main!D1", "comment", "", ""),
     ]
+
+
+def test_a_hit_in_a_hidden_row_or_column_says_so(book):
+    assert [find(text, [book]).hits[0].state for text in ("-800", "width")] == ["hidden row", "hidden column"]
 
 
 def test_true_is_not_one(book):

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from ezdxf.entities import DXFEntity, Insert
-from ezdxf.layouts import BlockLayout
+from ezdxf.entities.dxfentity import DXFEntity
+from ezdxf.entities.insert import Insert
+from ezdxf.layouts.blocklayout import BlockLayout
 from ezdxf.math import Matrix44
 from ezdxf.xclip import XClip
 
@@ -128,9 +129,10 @@ class Linework:
     def notes(self) -> tuple[str, ...]:
         """Whole sentences about what was repaired or left out."""
         lost = [stroke for stroke in self.strokes if stroke.unreadable]
-        repaired = [f"{self._path.name} was repaired on reading: {self._repairs[0]}"]
-        left_out = [f"Not read from {self._path.name}: {_described(lost)}."]
-        return (*(repaired if self._repairs else ()), *(left_out if lost else ()))
+        notes = [f"{self._path.name} was repaired on reading. {repair}" for repair in self._repairs[:1]]
+        if lost:
+            notes.append(f"Not read from {self._path.name}: {_described(lost)}.")
+        return tuple(notes)
 
     def _known(self, kind: str, name: str, names: Iterable[str]) -> str:
         by_folded = {known.casefold(): known for known in names}

@@ -5,7 +5,14 @@ from itertools import groupby, islice, pairwise
 from math import atan, ceil, cos, hypot, radians, sin, sqrt, tau
 from typing import Any
 
-from ezdxf import entities
+from ezdxf.entities.circle import Circle as CadCircle
+from ezdxf.entities.ellipse import Ellipse
+from ezdxf.entities.line import Line
+from ezdxf.entities.lwpolyline import LWPolyline
+from ezdxf.entities.mline import MLine
+from ezdxf.entities.polyline import Polyline as CadPolyline
+from ezdxf.entities.solid import Solid
+from ezdxf.entities.spline import Spline
 from ezdxf.math import BSpline, Matrix44, Vec3, arc_angle_span_deg, ellipse_param_span
 
 from sectiongate.geometry.curves import MAX_CHORDS, Arc, Circle, Curve, Point, Polyline
@@ -99,11 +106,11 @@ class Pen:
         self._polyline(points, ACCURACY_MM)
 
 
-def _line(pen: Pen, line: entities.Line) -> None:
+def _line(pen: Pen, line: Line) -> None:
     pen.lines((line.dxf.start, line.dxf.end))
 
 
-def _arc(pen: Pen, arc: entities.Circle) -> None:
+def _arc(pen: Pen, arc: CadCircle) -> None:
     dxf, plane = arc.dxf, arc.ocs()
     start_deg, end_deg = (dxf.start_angle, dxf.end_angle) if arc.dxftype() == "ARC" else (0.0, 360.0)
     turn_rad = radians(arc_angle_span_deg(start_deg, end_deg))
@@ -111,19 +118,19 @@ def _arc(pen: Pen, arc: entities.Circle) -> None:
     pen.conic(plane.to_wcs(dxf.center), plane.ux * radius, plane.uy * radius, radians(start_deg), turn_rad)
 
 
-def _ellipse(pen: Pen, ellipse: entities.Ellipse) -> None:
+def _ellipse(pen: Pen, ellipse: Ellipse) -> None:
     dxf = ellipse.dxf
     turn_rad = ellipse_param_span(dxf.start_param, dxf.end_param)
     pen.conic(dxf.center, dxf.major_axis, ellipse.minor_axis, dxf.start_param, turn_rad)
 
 
-def _light_polyline(pen: Pen, polyline: entities.LWPolyline) -> None:
+def _light_polyline(pen: Pen, polyline: LWPolyline) -> None:
     bulges = (float(bulge) for (bulge,) in polyline.get_points("b"))
     vertices = list(zip(polyline.vertices_in_wcs(), bulges, strict=True))
     pen.bulged(vertices, polyline.closed, polyline.ocs().uz)
 
 
-def _polyline(pen: Pen, polyline: entities.Polyline) -> None:
+def _polyline(pen: Pen, polyline: CadPolyline) -> None:
     if not (polyline.is_2d_polyline or polyline.is_3d_polyline):
         raise UnreadableError
     vertices = [
@@ -134,15 +141,15 @@ def _polyline(pen: Pen, polyline: entities.Polyline) -> None:
     pen.bulged(vertices, polyline.is_closed, polyline.ocs().uz)
 
 
-def _spline(pen: Pen, spline: entities.Spline) -> None:
+def _spline(pen: Pen, spline: Spline) -> None:
     pen.spline(spline.construction_tool())
 
 
-def _face(pen: Pen, face: entities.Solid) -> None:
+def _face(pen: Pen, face: Solid) -> None:
     pen.lines(face.wcs_vertices(close=True))
 
 
-def _multiline(pen: Pen, multiline: entities.MLine) -> None:
+def _multiline(pen: Pen, multiline: MLine) -> None:
     for piece in multiline.virtual_entities():
         if piece.dxftype() in ("LINE", "ARC"):
             DRAWERS[piece.dxftype()](pen, piece)

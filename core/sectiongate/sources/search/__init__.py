@@ -9,7 +9,7 @@ from sectiongate.sources.dxf import is_cad
 from sectiongate.sources.search.places import Hit, Searched, search_dxf, search_pdf, search_workbook
 from sectiongate.sources.search.query import Query, parse_query
 
-_PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".gif", ".webp", ".emf", ".wmf")
+PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".gif", ".webp", ".emf", ".wmf")
 
 
 class Note(Immutable):
@@ -36,7 +36,8 @@ def find(text: str, paths: Iterable[Path], encoding: str | None = None) -> Found
     """One bad file does not stop the search of the others. `encoding` is that of DXF and CSV files."""
     query = parse_query(text)
     hits: list[Hit] = []
-    searched, unread = [], []
+    searched: list[Note] = []
+    unread: list[Unread] = []
     for path in dict.fromkeys(map(Path, paths)):
         file = path.as_posix()
         try:
@@ -57,6 +58,6 @@ def _search(query: Query, path: Path, encoding: str | None) -> Searched:
         return search_dxf(query, path, encoding)
     if path.suffix.lower() == ".pdf":
         return search_pdf(query, path)
-    if path.suffix.lower() in _PICTURES and path.is_file():
+    if path.suffix.lower() in PICTURE_SUFFIXES and path.is_file():
         return Searched([], [], ["text inside this picture"])
     return search_workbook(query, path, encoding)

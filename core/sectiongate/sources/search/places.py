@@ -77,12 +77,22 @@ def _cell_hits(query: Query, file: str, sheet: "Sheet", decimal: str | None, lab
             # 600 is 6 m only under a label that says cm.
             if plain_hit or (about and about.unit and matches(value, about.unit)):
                 label = f"{about.label} {f'[{about.unit}]' if about.unit else ''}".strip() if about else ""
-                state = "" if sheet.state == "visible" else f"{sheet.state} sheet"
+                state = _state(sheet, cell, look_closely=about is not None)
                 text = show(value)
                 hits.append(
                     Hit(file=file, where=sheet.place(cell), kind="cell", text=text, label=label, state=state)
                 )
     return hits
+
+
+def _state(sheet: "Sheet", cell: tuple[int, int], *, look_closely: bool) -> str:
+    if sheet.state != "visible":
+        return f"{sheet.state} sheet"
+    if look_closely and cell[0] in sheet.markup.hidden_rows:
+        return "hidden row"
+    if look_closely and any(first <= cell[1] <= last for first, last in sheet.markup.hidden_columns):
+        return "hidden column"
+    return ""
 
 
 def search_dxf(query: Query, path: Path, encoding: str | None) -> Searched:
