@@ -128,7 +128,7 @@ class DrawingEvidence(Record):
     calibration_parts: tuple[str, ...]
     roles: tuple[RoleEvidence, ...]
     calibration: Calibration | None = None
-    blind_spots: tuple[BlindSpot, ...] = ()  # the longest first
+    blind_spots: tuple[BlindSpot, ...] = ()  # the longest and heaviest first
     faults: tuple[Fault, ...] = ()
     not_checked: tuple[str, ...] = ()
 

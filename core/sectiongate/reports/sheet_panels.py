@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from sectiongate.checks.raster.overlay import Overlay
-from sectiongate.checks.raster.pixels import NO_PIXELS, Pixels, Points, Window, norms
+from sectiongate.checks.raster.pixels import NO_PIXELS, Pixels, Points, Window, nearest_pixels, norms
 from sectiongate.evidence.drawings import DrawingEvidence, RoleEvidence
 from sectiongate.reports.sheet_canvas import FULL, Canvas, Colour
 from sectiongate.reports.sheet_text import Coverage, Style, lettering
@@ -55,7 +55,7 @@ class Panels:
 
     def distances(self, failed: Mapping[str, bool]) -> Canvas:
         canvas = self._ground(darkest=3)
-        self._draw(canvas, [self._overlay.unclaimed], 2.0, Colour.VIOLET, tint=8)
+        self._tint_blind_spots(canvas)
         roles = [role for role in self._overlay.roles.values() if len(role.model)]
         pixels = np.concatenate([NO_PIXELS, *(side for role in roles for side in (role.ink, role.model))])
         distances = np.concatenate(
@@ -112,6 +112,14 @@ class Panels:
         self._draw(
             canvas, (parts[name] for name in parts if name not in calibration), width_px, Colour.MAGENTA
         )
+
+    def _tint_blind_spots(self, canvas: Canvas) -> None:
+        places = nearest_pixels(self._at(self._overlay.unclaimed))
+        x, y = places[Window.of_image(canvas.tints).grown(-3).holds(places)].T
+        steps = np.arange(-2, 3)
+        near = ((y[:, None] + steps) * self._size[0])[..., None] + (x[:, None] + steps)[:, None]
+        flat = canvas.tints.ravel()
+        flat[near] = flat[near] * np.uint8(4) + np.uint8(Colour.VIOLET)
 
     def _ring_faults(self, canvas: Canvas) -> None:
         for fault in (fault for role in self._drawing.roles for fault in role.local_faults):

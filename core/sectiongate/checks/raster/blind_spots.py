@@ -19,15 +19,15 @@ _MOST = 20
 def blind_spots(
     overlay: Overlay, claimed: Pixels, pen_px: float, transform: Transform, policy: RasterPolicy
 ) -> tuple[tuple[BlindSpot, ...], Pixels]:
-    """The longest few, and pixels along all of them. Strokes that touch are one."""
+    """The most telling few, and pixels along all of them. Strokes that touch are one."""
     cell = -(-max(overlay.paper.shape) // _CELLS)
     cell_px, corner = cell * overlay.step, np.array(overlay.view[:2])
-    ink = 2 * ink_counts(overlay.paper, cell, policy.ink_below_grey) >= cell
+    counts = ink_counts(overlay.paper, cell, policy.ink_below_grey)
     reach = int((pen_px / 2 + 2) // cell_px) + 1
     free = np.ones(np.add(ink.shape, 2 * reach + 1), bool)
     x, y = ((claimed[overlay.view.holds(claimed)] - corner) // cell_px + reach).T
     free[y, x] = False
-    cells = pixels_of(ink & eroded(free, 2 * reach + 1)[:-1, :-1])
+    cells = pixels_of((2 * counts >= cell) & eroded(free, 2 * reach + 1)[:-1, :-1])
     if not len(cells):
         return (), NO_PIXELS
     labels = label_pieces(cells)
@@ -36,7 +36,9 @@ def blind_spots(
     long = reaches_px >= _LONG_SHARE * overlay.view.long_side
     pixels = cells * cell_px + cell_px // 2 + corner
     spots = []
-    for label in np.argsort(-reaches_px, kind="stable")[: min(_MOST, long.sum())]:
+    # A section's own lines are drawn heavier than its dimensions, so weight counts as well as length.
+    weights = np.bincount(labels, counts[cells[:, 1], cells[:, 0]]) / np.bincount(labels)
+    for label in np.argsort(-reaches_px * weights**2 * long, kind="stable")[: min(_MOST, long.sum())]:
         own = pixels[labels == label]
         middle = own[len(own) // 2]
         spot = BlindSpot(

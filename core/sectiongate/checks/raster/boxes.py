@@ -1,15 +1,35 @@
 """The centre lines of the ink in a box. The model plays no part.
 
-The ink is cleared of clutter and thinned. Its branches are then joined as a draughtsman reads them: straight
-on across gaps and crossings first, and round corners only where nothing goes straight on. The longest line
-is the part's; others stay unless they are slight, or only pass through the box.
+The ink is cleared of clutter, thinned and joined into lines. A box is drawn round its part, so the long line
+that best fills it is the part's. Others stay unless they are lighter, slight, or only pass through.
 """
 
 import numpy as np
 
-from sectiongate.checks.raster.clutter import hatching, heaviest_pen, without_specks
-from sectiongate.checks.raster.pixels import Floats, Grey, Mask, Points, Window, near_pairs, norms, spans
-from sectiongate.checks.raster.skeleton import Branch, branches, opened, thin
+from sectiongate.checks.raster.clutter import hatching, heaviest_pen, runs_out, without_specks
+from sectiongate.checks.raster.joining import Line, join, over_dots, same_pen
+from sectiongate.checks.raster.nearest import PixelIndex
+from sectiongate.checks.raster.pixels import (
+    Floats,
+    Grey,
+    Mask,
+    Points,
+    Window,
+    keys_of,
+    main_axes,
+    norms,
+    pixels_of,
+    spans,
+)
+from sectiongate.checks.raster.skeleton import (
+    CORNER_COSINE,
+    Branch,
+    branches,
+    opened,
+    split_at_corners,
+    straightness,
+    thin,
+)
 from sectiongate.checks.raster.strokes import Stroke
 from sectiongate.contract.drawings import RasterPolicy
 
@@ -19,7 +39,6 @@ _CONTEXT_PX = 24
 _SLIGHT_SHARE, _SLIGHT_PX = 0.25, 48
 # What is kept must span this share of the box.
 _SPANNED_SHARE = 0.25
-_TANGENT_PX = 14
 
 
 def read_box(grey: Grey, box: Window, policy: RasterPolicy) -> Stroke:
@@ -27,132 +46,137 @@ def read_box(grey: Grey, box: Window, policy: RasterPolicy) -> Stroke:
     region = box.grown(policy.box_margin_px).within(page)
     seen = region.grown(_CONTEXT_PX).within(page)
     # A border of paper gives every pixel its neighbours.
-    ink = np.pad(seen.cut(grey) < policy.ink_below_grey, 2)
-    x, y = seen.left - 2, seen.top - 2
+    ink = np.pad(seen.cut(grey) < policy.ink_below_grey, 3)
+    x, y = seen.left - 3, seen.top - 3
     region = Window(region.left - x, region.top - y, region.right - x, region.bottom - y)
     inside = np.s_[region.top : region.bottom, region.left : region.right]
     fill = opened(ink, policy.widest_pen_px + 1)
-    if fill[inside].sum() > ink[inside].sum() / 2:
+    if 2 * np.count_nonzero(fill[inside]) > np.count_nonzero(ink[inside]):
         return Stroke(solid=True)
-    ink, pen_px = heaviest_pen(ink & ~fill, region)
-    ink = without_specks(_without_pinholes(ink), region, pen_px)
+    heavy, pen_px = heaviest_pen(ink & ~fill, region)
+    # Thinning would make a loop of each pinhole that a scan leaves in a line.
+    heavy, dots = without_specks(~opened(~heavy, 2), region, policy)
+    pieces, hatch_directions = _pieces(heavy, region, pen_px)
+    if pen_px > 4:
+        # No light line is left, except those that were drawn through the heavy pen's dots.
+        pieces = [Line(points, pen if pen > pen_px / 2 else pen_px) for points, pen in pieces]
+        pieces = over_dots(pieces, dots, policy)
+    lines = _select(join(pieces, policy), hatch_directions, ink, region, policy)
+    pen = round(max((line.pen_px for line in lines), default=0))
+    return Stroke(tuple(_smoothed(line.points) + np.array([x, y]) for line in lines), float(pen))
+
+
+def _pieces(ink: Mask, region: Window, pen_px: int) -> tuple[list[Line], list[Floats]]:
+    """The thinned ink between junctions, without hatching; and the directions of that hatching."""
     skeleton = thin(ink)
-    if not skeleton[inside].any():
-        return Stroke()
-    lines = _join(_clean_branches(skeleton, region, pen_px), pen_px, policy)
-    lines = _select(lines, region, policy)
-    pen = round(float(ink[inside].sum() / skeleton[inside].sum()))
-    return Stroke(tuple(_smoothed(line) + np.array([x, y]) for line in lines), pen)
-
-
-def _without_pinholes(ink: Mask) -> Mask:
-    """Thinning would make a loop of each hole that a scan leaves in a line."""
-    closed = ~opened(~ink, 2)
-    closed[[0, -1]] = closed[:, [0, -1]] = False
-    return closed
-
-
-def _clean_branches(skeleton: Mask, region: Window, pen_px: int) -> list[Branch]:
+    if not len(middles := pixels_of(skeleton)):
+        return [], []
+    areas = np.bincount(PixelIndex(middles).nearest(pixels_of(ink))[1], minlength=len(middles))
     found = branches(skeleton)
-
-    def whiskers() -> list[Branch]:
-        return [branch for branch in found if sum(branch.joined) == 1 and len(branch.pixels) <= pen_px + 3]
-
-    for unwanted in (whiskers, lambda: hatching(found, region), whiskers):
-        if dropped := unwanted():
-            x, y = np.concatenate([branch.pixels for branch in dropped]).T
-            skeleton = skeleton.copy()
-            skeleton[y, x] = False
-            skeleton = thin(skeleton)
-            found = branches(skeleton)
-    return found
-
-
-def _join(found: list[Branch], pen_px: int, policy: RasterPolicy) -> list[Points]:
-    pieces = []
-    for branch in found:
+    found = _erase(skeleton, found, _whiskers(found, pen_px))
+    hatched, hatch_directions = hatching(split_at_corners(found), region)
+    found = _erase(skeleton, found, hatched)
+    found = _erase(skeleton, found, _whiskers(found, pen_px))
+    pieces, keys = [], keys_of(middles)
+    for pixels, joined in split_at_corners(found):
         # Thinning bends a line as it nears a junction.
-        first, last = (pen_px // 2 + 1 if joined else 0 for joined in branch.joined)
-        if len(branch.pixels) - first - last >= 4:
-            pieces.append(branch.pixels[first : len(branch.pixels) - last].astype(float))
-    if not pieces:
+        first, last = (pen_px // 2 + 1 if at_junction else 0 for at_junction in joined)
+        if len(kept := pixels[first : max(0, len(pixels) - last)]) >= 4:
+            # The end pixels also take the ink of a cap or a junction, so they are left out.
+            inner = kept[1:-1]
+            length_px = (norms(kept[2:] - kept[:-2]) / 2).sum()
+            pieces.append(
+                Line(kept.astype(float), areas[keys.searchsorted(keys_of(inner))].sum() / length_px)
+            )
+    return pieces, hatch_directions
+
+
+def _erase(skeleton: Mask, found: list[Branch], unwanted: list[Branch]) -> list[Branch]:
+    """Takes them out of `skeleton`, so that the branches that they met become one again."""
+    if not unwanted:
+        return found
+    x, y = np.concatenate([branch.pixels for branch in unwanted]).T
+    skeleton[y, x] = False
+    skeleton[:] = thin(skeleton)
+    return branches(skeleton)
+
+
+def _whiskers(found: list[Branch], pen_px: int) -> list[Branch]:
+    """The stubs that thinning grows towards each bump on a line's edge."""
+    return [branch for branch in found if sum(branch.joined) == 1 and len(branch.pixels) <= pen_px + 3]
+
+
+def _select(
+    lines: list[Line], hatch_directions: list[Floats], ink: Mask, region: Window, policy: RasterPolicy
+) -> list[Line]:
+    lines = [line for line in lines if region.holds(line.points).sum() > 1]
+    if not lines:
         return []
-    # Piece n has the ends 2n and 2n + 1.
-    links = _links(pieces, pen_px, policy)
-    lines, used = [], set()
-    for start in [*(end for end in range(2 * len(pieces)) if end not in links), *links]:
-        line, end = [], start
-        while end // 2 not in used:
-            used.add(end // 2)
-            line.append(pieces[end // 2][:: -1 if end % 2 else 1])
-            if end ^ 1 not in links:
-                break
-            end, turn = links[end ^ 1]
-            line.append(_straight(line[-1][-1], turn, pieces[end // 2][-(end % 2)]))
-        if line:
-            lines.append(np.concatenate(line))
-    return lines
-
-
-def _links(pieces: list[Points], pen_px: int, policy: RasterPolicy) -> dict[int, tuple[int, Points]]:
-    """For each end that continues: the end that it continues to, and a point on the way."""
-    tips = [piece[::order][:_TANGENT_PX] for piece in pieces for order in (1, -1)]
-    ends = np.array([tip[0] for tip in tips])
-    outward = np.array(
-        [tip[: len(tip) // 2].mean(axis=0) - tip[len(tip) // 2 :].mean(axis=0) for tip in tips]
+    inner = [line.points[region.holds(line.points)] for line in lines]
+    sizes = np.array([np.ptp(points, axis=0) for points in inner])
+    fills = ((sizes + _CONTEXT_PX) / (np.subtract(region[2:], region[:2]) + _CONTEXT_PX)).prod(axis=1)
+    main = int(
+        (
+            fills * [len(points) * (1 + line.pen_px) for line, points in zip(lines, inner, strict=True)]
+        ).argmax()
     )
-    outward /= np.maximum(norms(outward), 1e-9)[:, None]
-    one, other = near_pairs(ends, policy.dash_gap_px + 2 * pen_px)
-    gap, ahead, behind = ends[other] - ends[one], outward[one], outward[other]
-    gap_px, facing = norms(gap), -(ahead * behind).sum(axis=1)
-    aside_px = (abs(_cross(ahead, gap)) + abs(_cross(behind, gap))) / 2
-    onward = (facing > 0.8) & (aside_px <= 2.5 + 0.2 * gap_px) & (((ahead - behind) * gap).sum(axis=1) > 0)
-    # Where the two tangents meet is the corner that a gap or a junction hides.
-    sine = _cross(ahead, behind)
-    legs = np.stack([_cross(gap, behind), _cross(gap, ahead)]) / np.where(abs(sine) < 0.2, np.nan, sine)
-    corner = ~onward & (legs.min(axis=0) > -3) & (legs.sum(axis=0) <= policy.single_gap_px + 2 * pen_px)
-    adjacent = gap_px <= 2
-    costs = np.where(onward | adjacent, gap_px / 8 + aside_px + 20 * (1 - facing), 100 + gap_px).round(6)
-    turns = ends[one] + np.where(corner[:, None], ahead * legs[0, :, None], gap / 2)
-    links: dict[int, tuple[int, Points]] = {}
-    possible = np.flatnonzero(onward | corner | adjacent)
-    for pair in possible[np.argsort(costs[possible], kind="stable")]:
-        first, second = int(one[pair]), int(other[pair])
-        if first not in links and second not in links:
-            links[first], links[second] = (second, turns[pair]), (first, turns[pair])
-    return links
+    slight_px = min(_SLIGHT_PX, _SLIGHT_SHARE * sizes[main].max())
+    middle = region.grown(-4 * policy.box_margin_px)
+    outside = region.grown(_CONTEXT_PX // 3).within(Window(0, 0, *ink.shape[::-1]).grown(-1))
+
+    def belongs(line: Line, points: Points, size: Floats) -> bool:
+        if size.max() < slight_px or same_pen(min(line.pen_px, lines[main].pen_px), lines[main].pen_px) < 0.7:
+            return False
+        stays = bool(outside.holds(line.points).all())
+        if not _is_straight(points):
+            # A leader with an elbow is straight in at least one half.
+            return stays or not any(_is_straight(half) for half in np.array_split(points, 2))
+        if any(abs((main_axes(points)[1] * along).sum()) < 0.05 for along in hatch_directions):
+            return False
+        # A line along the box's edge is a side of the part, even if a dimension line produces it.
+        along_edge = (
+            size.min() < 0.06 * size.max() and size.max() > _SLIGHT_PX and not middle.holds(points).any()
+        )
+        return along_edge or (stays and not runs_out(points, ink, outside))
+
+    kept = [
+        Line(points, line.pen_px)
+        for number, line in enumerate(lines)
+        if number == main or belongs(line, inner[number], sizes[number])
+        for points in _within(line.points, region, policy)
+    ]
+    spanned_px = Window.around(np.concatenate([line.points for line in kept])).long_side if kept else 0
+    return kept if spanned_px >= _SPANNED_SHARE * region.long_side else []
 
 
-def _cross(first: Points, second: Points) -> Floats:
-    return first[:, 0] * second[:, 1] - first[:, 1] * second[:, 0]
+def _is_straight(points: Points) -> bool:
+    """Apart from a wobble at a junction or an end."""
+    across = (points * main_axes(points)[1]).sum(axis=1)
+    return bool(np.mean(abs(across - np.median(across)) > 1.5) < 0.15)
 
 
-def _straight(start: Points, turn: Points, end: Points) -> Points:
-    legs = ((start, turn), (turn, end))
-    return np.concatenate([np.linspace(a, b, int(norms(b - a)) + 2)[1:] for a, b in legs])
+def _within(line: Points, region: Window, policy: RasterPolicy) -> list[Points]:
+    stretches = []
+    for start, end in zip(*spans(region.holds(line)), strict=True):
+        # A line that only clips the box on its way elsewhere is another part's.
+        if end - start > 2 * policy.box_margin_px or end - start == len(line):
+            first = start + _leaving_px(line, start, end, policy) if start else 0
+            mirrored = line[::-1], len(line) - end, len(line) - start
+            last = end - _leaving_px(*mirrored, policy) if end < len(line) else end
+            stretches.append(line[first:last])
+    return [stretch for stretch in stretches if len(stretch) > 1]
 
 
-def _select(lines: list[Points], region: Window, policy: RasterPolicy) -> list[Points]:
-    inner = [(line, region.holds(line)) for line in lines]
-    inner = [(line, inside) for line, inside in inner if inside.sum() > 1]
-    if not inner:
-        return []
-    main = max(inner, key=lambda item: norms(np.diff(item[0], axis=0))[item[1][1:]].sum())
-    slight_px = min(_SLIGHT_PX, _SLIGHT_SHARE * Window.around(main[0][main[1]]).long_side)
-    # A box is drawn round its part, so a line along its edge is the part's even if it runs on.
-    middle, outside = region.grown(-4 * policy.box_margin_px), region.grown(_CONTEXT_PX // 3)
-    kept = []
-    for line, inside in inner:
-        size_px = Window.around(line[inside]).long_side
-        along_edge = size_px > 2 * _CONTEXT_PX and not middle.holds(line).any()
-        if line is main[0] or (size_px >= slight_px and (along_edge or outside.holds(line).all())):
-            for start, end in zip(*spans(inside), strict=True):
-                # The margin is for a line beside the box, not for more of a line that leaves it.
-                trim = min(2 * policy.box_margin_px, (end - start) // 4)
-                kept.append(line[start + trim * (start > 0) : end - trim * (end < len(line))])
-    kept = [line for line in kept if len(line) > 1]
-    spanned = kept and Window.around(np.concatenate(kept)).long_side >= _SPANNED_SHARE * region.long_side
-    return kept if spanned else []
+def _leaving_px(line: Points, start: int, end: int, policy: RasterPolicy) -> int:
+    """How much to drop of a line that enters the box at `start`, as being the next part's.
+
+    That is up to a corner close by, if there is one, and otherwise the margin.
+    """
+    reach = min(_SLIGHT_PX, round(policy.overhang_share * (end - start)))
+    cosines = straightness(line)[start : start + reach]
+    if cosines.min(initial=1) < CORNER_COSINE:
+        return int(cosines.argmin())
+    return min(2 * policy.box_margin_px, (end - start) // 4)
 
 
 def _smoothed(line: Points) -> Points:

@@ -5,12 +5,42 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sectiongate.checks.raster.pixels import Ints, Mask, Pixels
+from sectiongate.checks.raster.pixels import Floats, Ints, Mask, Pixels, Points, norms, spans
+
+_TURN_PX = 8
+CORNER_COSINE = 0.8
 
 
 class Branch(NamedTuple):
     pixels: Pixels  # in order
     joined: tuple[bool, bool]  # whether its first and its last pixel are next to a junction
+
+
+def straightness(line: Pixels | Points) -> Floats:
+    """At each point, the cosine of the turn between the stretches before and after it; 1 near the ends."""
+    before, after = (
+        (line[_TURN_PX:-_TURN_PX] - line[: -2 * _TURN_PX]),
+        line[2 * _TURN_PX :] - line[_TURN_PX:-_TURN_PX],
+    )
+    cosines = np.ones(len(line))
+    cosines[_TURN_PX:-_TURN_PX] = (before * after).sum(axis=1) / np.maximum(
+        norms(before) * norms(after), 1e-9
+    )
+    return cosines.round(6)
+
+
+def split_at_corners(found: list[Branch]) -> list[Branch]:
+    """Two lines that only touch end to end look like one with a corner. Joining will tell which it is."""
+    split = []
+    for pixels, (first, last) in found:
+        cosines = straightness(pixels)
+        corners = [
+            int(start + cosines[start:end].argmin())
+            for start, end in zip(*spans(cosines < CORNER_COSINE), strict=True)
+        ]
+        legs = np.split(pixels, corners)
+        split += [Branch(leg, (first or n > 0, last or n < len(corners))) for n, leg in enumerate(legs)]
+    return split
 
 
 def eroded(mask: Mask, side: int) -> Mask:

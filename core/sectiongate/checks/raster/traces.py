@@ -158,7 +158,7 @@ def _stands_out(strip: Mask, path: Floats, pen_px: float) -> Mask:
     excess = own - usual.max(axis=1)
     # A line that is all but unbroken needs no statistics, however busy the paper beside it.
     unbroken = (own >= 0.9 * stretch) & (usual.min(axis=1) <= 0.7 * stretch)
-    clear = excess > _SCATTERS * strays[3 * len(strays) // 4]
+    clear = excess > min(_SCATTERS * strays[3 * len(strays) // 4], 0.4 * stretch)
     dotted = (dot_counts >= _FEWEST_DOTS) & (excess >= max(_FEWEST_DOTS, stretch / 16))
     good = starts[unbroken | clear & (dotted | (excess >= stretch / 3))]
     covering = np.bincount(good, minlength=count + 1) - np.bincount(good + stretch, minlength=count + 1)
