@@ -68,6 +68,12 @@ def test_a_repaired_file_says_so_and_loses_nothing(path):
     assert "read by recovery" in open_dxf(path).inventory().repairs[0]
 
 
+def test_padded_lines_change_nothing(path):
+    before = words(path), layers(path)["arc"].curves
+    path.write_bytes(b"  \n".join(path.read_bytes().splitlines()))
+    assert (words(path), layers(path)["arc"].curves) == before
+
+
 def test_a_second_entities_section_does_not_replace_the_first(path):
     sections = (f"0\nSECTION\n2\nENTITIES\n0\nTEXT\n1\n{text}\n0\nENDSEC\n" for text in ("one", "two"))
     path.write_text("".join(sections) + "0\nEOF\n", encoding="ascii")

@@ -44,6 +44,9 @@ def open_dxf(path: Path, encoding: str | None = None) -> "Dxf":
         raise GateError(path, f"this DXF is over the limit of {MAX_DXF_BYTES // 2**20} MiB.", remedy)
     if not content.startswith(BINARY_MARK):
         content = content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+        # Some exporters pad every line, and a padded section name would lose the whole section.
+        if re.search(rb"\nENTITIES[ \t]+\n", content):
+            content = b"\n".join(line.rstrip(b" \t") for line in content.split(b"\n"))
     return Dxf(path, content, encoding)
 
 

@@ -10,6 +10,7 @@ from sectiongate.errors import listed
 from sectiongate.files import read_bytes
 from sectiongate.immutable import Immutable
 from sectiongate.sources.dxf import open_dxf
+from sectiongate.sources.numbers import is_number
 from sectiongate.sources.search.query import ANY_UNIT, Number, Query
 from sectiongate.units import figure
 
@@ -73,11 +74,14 @@ def _cell_hits(query: Query, file: str, sheet: "Sheet", decimal: str | None, lab
             if value not in candidates:
                 continue
             cell, plain_hit = (row, column), matches(value, None)
-            about = None if plain_hit and len(hits) >= labels_left else describe_cell(sheet, cell)
+            few = len(hits) < labels_left
+            # Words speak for themselves; it is a figure that needs its label.
+            is_figure = not isinstance(value, str) or is_number(value)
+            about = describe_cell(sheet, cell) if is_figure and (few or not plain_hit) else None
             # 600 is 6 m only under a label that says cm.
             if plain_hit or (about and about.unit and matches(value, about.unit)):
                 label = f"{about.label} {f'[{about.unit}]' if about.unit else ''}".strip() if about else ""
-                state = _state(sheet, cell, look_closely=about is not None)
+                state = _state(sheet, cell, look_closely=few)
                 text = show(value)
                 hits.append(
                     Hit(file=file, where=sheet.place(cell), kind="cell", text=text, label=label, state=state)
