@@ -108,7 +108,8 @@ def _distance_faults(base: Fault, role: RoleEvidence, policy: RasterPolicy) -> l
             f"within {policy.coverage_within_px} px, both ways"
         )
         told = f"does not match the drawing. {role.diagnosis}"
-        return [_told(base, "RASTER_MISMATCH", told, expected, ", ".join(breaches), worst_px)]
+        diagnosed = replace(base, diagnosis=role.diagnosis)
+        return [_told(diagnosed, "RASTER_MISMATCH", told, expected, ", ".join(breaches), worst_px)]
     if worst_px > policy.worst_px:
         told = f"leaves the drawing locally. {role.diagnosis}"
         expected = f"worst pixel <= {policy.worst_px:g} px"

@@ -24,7 +24,7 @@ def blind_spots(
     cell_px, corner = cell * overlay.step, np.array(overlay.view[:2])
     counts = ink_counts(overlay.paper, cell, policy.ink_below_grey)
     reach = int((pen_px / 2 + 2) // cell_px) + 1
-    free = np.ones(np.add(ink.shape, 2 * reach + 1), bool)
+    free = np.ones(np.add(counts.shape, 2 * reach + 1), bool)
     x, y = ((claimed[overlay.view.holds(claimed)] - corner) // cell_px + reach).T
     free[y, x] = False
     cells = pixels_of((2 * counts >= cell) & eroded(free, 2 * reach + 1)[:-1, :-1])
