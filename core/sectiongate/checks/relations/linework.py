@@ -140,10 +140,11 @@ class Linework:
 
     @cached_property
     def stroke_samples(self) -> list[Points]:
-        """For each stroke, the ends and the middle of every edge, with points spread evenly between."""
+        """For each stroke, every vertex, the middle of each longer edge, and points spread between."""
         lengths_mm = np.diff(self._reaches_mm)
         # The 0.01 keeps the equal sides of a square from falling either side of a whole number.
-        return self._divided(2 * np.ceil(lengths_mm / lengths_mm.sum() * _SAMPLES / 2 + 0.01).astype(np.intp))
+        steps = lengths_mm / lengths_mm.sum() * _SAMPLES + 0.01
+        return self._divided(np.where(steps < 1, 1, 2 * np.ceil(steps / 2)).astype(np.intp))
 
     @cached_property
     def samples(self) -> Points:
