@@ -191,6 +191,20 @@ def test_numeric_keys_several_keys_ranges_and_excel_tables(tmp_path):
     assert value_of(tmp_path, None, 'sheet = "book:Later", row = 1, column = "Span", unit = "mm"') == 9
 
 
+def test_symbols_that_differ_in_case_are_told_apart(tmp_path):
+    rows = [["Shape", "b (mm)", "B (mm)"], ["L1", 1, 2]]
+    assert [value_of(tmp_path, rows, f'row = "l1", column = "{symbol}", unit = "mm"') for symbol in "bB"] == [
+        1,
+        2,
+    ]
+
+
+def test_a_real_steel_table(corpus, tmp_path):
+    sources = f"book = '{corpus / 'workbooks/real_aisc_shapes_v15.xlsx'}'"
+    depth = 'sheet = "book:Database v15.0", row = "W44X335", column = "d", unit = "mm"'
+    assert value_of(tmp_path, None, depth, sources=sources) == 1120
+
+
 def csv_value(folder, text, reader=value_of):
     (folder / "t.csv").write_bytes(text.encode())
     return reader(folder, None, 'row = "B-2", column = "Spacing", unit = "m"', sources='book = "t.csv"')

@@ -93,6 +93,7 @@ def test_a_chainage_contradicts_any_unit_but_metres(tmp_path):
         ([*TABLE, ["A", "K13+000", 7]], BY_ROW, "more than one frame is named A"),
         ([*TABLE, ["C", None, 7]], BY_ROW, "S!B7: this cell is blank"),
         ([*TABLE, ["C", "5+10", 7]], BY_ROW, "ambiguous"),
+        ([*TABLE, ["Total", None, 11]], BY_ROW, 'If the row "Total" is a total'),
         (TABLE[:2], BY_ROW, "no rows under this header"),
         (TABLE, 'rows = "book:S"', "rows and key go together"),
         (TABLE, "list = []", "exactly one"),

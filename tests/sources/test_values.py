@@ -117,6 +117,7 @@ def test_a_unit_in_or_around_the_cell_contradicts_the_contract(tmp_path, cell, r
     ("rows", "cell", "unit", "contradicted"),
     [
         ([["Type", "Width"], [None, "(m)"], ["A", 5], [], ["B", "-"], ["C", 6]], "B6", "mm", True),
+        ([["Item", "S1", "S2", "Unit"], ["Width", 5, 6, "m"]], "B2", "mm", True),
         ([["Width (m)", 5, 6, 7]], "D1", "mm", True),
         ([["Item", "Value (m)"], ["Width", 5], ["Type", "B-2"], ["Height", 6]], "B4", "mm", True),
         ([["Item", "Value (mm)"], ["Bolts", 8]], "B2", "none", False),

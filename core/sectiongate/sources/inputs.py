@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from sectiongate.contract.parameters import Parameter, Station
 from sectiongate.contract.schema import Gate
-from sectiongate.errors import listed
+from sectiongate.errors import GateError, listed
 from sectiongate.evidence.inputs import FrameInputs, Inputs, Value
 from sectiongate.evidence.readings import Check, Fault, Measured, Reading
 from sectiongate.sources.binding import Binder, Setting
@@ -46,7 +46,18 @@ class _Reader:
         self.readings: dict[str, list[Reading]] = defaultdict(list)
 
     def frame(self, planned: Planned) -> FrameInputs:
-        setting, station = planned
+        setting = planned.setting
+        try:
+            return self._frame(*planned)
+        except GateError as error:
+            if setting.row is None or setting.region is None:
+                raise
+            remedy = (
+                f'{error.remedy} If the row "{setting.frame}" is a total or a note, end frames.rows above it.'
+            )
+            raise GateError(error.where, error.problem, remedy) from error
+
+    def _frame(self, setting: Setting, station: Station | float | None) -> FrameInputs:
         parameters = self.sources.gate.contract.parameters
         values = {name: self._value(name, parameter, setting) for name, parameter in parameters.items()}
         if not isinstance(station, Station):

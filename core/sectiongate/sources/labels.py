@@ -12,6 +12,7 @@ from sectiongate.sources.workbook import Sheet
 from sectiongate.units import SCALE
 
 _GENERAL_HEADER = re.compile(r"(?:all)?(?:value|dimension|size|input|data)s?")
+_UNIT_HEADERS = ("unit", "units", "단위", "单位", "単位")
 _FORMAT_LITERAL = re.compile(r'"([^"]*)"|\\(.)|(°)|_.|\*.|\[[^\]]*\]')
 
 
@@ -76,7 +77,13 @@ def _column_hints(layout: Layout, cell: Cell) -> list[Hint]:
         general = span.right > span.left or bool(_GENERAL_HEADER.fullmatch(words))
         if found := _hint(layout, "header", header, general and not layout.unit_in(header)):
             return found
-    # Sections often run across the sheet, after one label for the whole row.
+    # Sections often run across the sheet, between one label and one unit for the whole row.
+    row, column = cell
+    while layout.is_figure((row, column)):
+        column += 1
+    unit_headers = layout.headers((row, column)) if layout.unit_in((row, column)) else []
+    if any(key_of(layout.sheet.text(header)) in _UNIT_HEADERS for header in unit_headers):
+        return _hint(layout, "unit", (row, column))
     label = next(filter(layout.is_words, layout.leftwards(cell)), None)
     return _hint(layout, "label", label, general=True) if label and not _follows_figure(layout, label) else []
 

@@ -15,6 +15,8 @@ from sectiongate.sources.workbook.cells import show
 HEADER_LEVELS = 5
 # How far up a column of words its header is looked for.
 _MOST_WORDS_ABOVE = 40
+# In a table that has both, the symbols b and B are different things.
+_LONGEST_SYMBOL = 2
 # These stand where a value would, so they are neither labels nor headers.
 _FILLERS = {"", "-", "--", "=", ":", "?", "n/a", "na", "none", "tbc", "tbd"}
 
@@ -36,7 +38,9 @@ class Layout:
         self.sheet = sheet
         self.table_starts = cache(self._table_starts)
         self.header_span = cache(self._header_span)
+        self.has_figures = cache(self._has_figures)
         self._word_rows = cache(self._rows_with_words)
+        self._headers = cache(self._headers_from)
 
     @cached_property
     def _cells(self) -> dict[str, list[Cell]]:
@@ -51,7 +55,10 @@ class Layout:
 
     def cells_saying(self, text: str) -> list[Cell]:
         """The cells with exactly these words, with or without a unit after them."""
-        return sorted(cell for cell in self._cells.get(key_of(text), ()) if self.sheet.anchor(cell) == cell)
+        found = sorted(cell for cell in self._cells.get(key_of(text), ()) if self.sheet.anchor(cell) == cell)
+        if len(found) > 1 and text.isalpha() and len(text) <= _LONGEST_SYMBOL:
+            return [cell for cell in found if self.sheet.text(cell).startswith(text)] or found
+        return found
 
     def words(self) -> list[str]:
         return [self.sheet.text(cell) for cell, _ in self.sheet.filled() if self.is_words(cell)]
@@ -72,7 +79,7 @@ class Layout:
         # A lone quote mark is more often a ditto than an inch.
         return unit_named(value.strip("\"'")) if isinstance(value := self.sheet.value(cell), str) else None
 
-    def has_figures(self, row: int) -> bool:
+    def _has_figures(self, row: int) -> bool:
         return any(self.is_figure((row, column)) for column in range(self.sheet.width))
 
     def _rows_with_words(self, column: int) -> list[int]:
@@ -111,8 +118,11 @@ class Layout:
 
     def headers(self, cell: Cell) -> list[Cell]:
         """The words above a cell, from the bottom up, as far as the top of its table."""
-        rows, column, found = self._word_rows(cell[1]), cell[1], []
-        for index in islice(reversed(range(bisect_left(rows, self.sheet.span(cell).top))), _MOST_WORDS_ABOVE):
+        return self._headers(cell[1], bisect_left(self._word_rows(cell[1]), self.sheet.span(cell).top))
+
+    def _headers_from(self, column: int, words_above: int) -> list[Cell]:
+        rows, found = self._word_rows(column), []
+        for index in islice(reversed(range(words_above)), _MOST_WORDS_ABOVE):
             found.append((rows[index], column))
             if not self.sheet.text((rows[index] - 1, column)) and not self.has_figures(rows[index]):
                 break

@@ -5,7 +5,7 @@ from pathlib import Path
 from sectiongate.contract.schema import Gate
 from sectiongate.errors import GateError
 from sectiongate.evidence.inputs import SourceFile
-from sectiongate.files import hash_bytes, read_bytes
+from sectiongate.files import hash_text, read_bytes
 from sectiongate.sources.dxf import Dxf, is_cad, open_dxf
 from sectiongate.sources.workbook import SUFFIXES, Workbook, open_workbook
 
@@ -26,10 +26,10 @@ class Sources:
         return is_cad(self.path(name))
 
     def workbook(self, name: str) -> Workbook:
-        if not self.is_workbook(name):
-            remedy = f"Cells are read from {', '.join(SUFFIXES)} files."
-            raise GateError(self.path(name), "this is not named as a workbook.", remedy)
         if name not in self._workbooks:
+            if not self.is_workbook(name):
+                remedy = f"Cells are read from {', '.join(SUFFIXES)} files."
+                raise GateError(self.path(name), "this is not named as a workbook.", remedy)
             source = self.gate.contract.source(name)
             book = open_workbook(self.path(name), source.encoding)
             book.decimal = source.decimal or book.decimal
@@ -48,7 +48,7 @@ class Sources:
             return self.dxf(name).content_hash
         if self.is_workbook(name):
             return self.workbook(name).content_hash
-        return hash_bytes(read_bytes(self.path(name)))
+        return hash_text(read_bytes(self.path(name)))
 
     def files(self) -> tuple[SourceFile, ...]:
         contract = self.gate.contract

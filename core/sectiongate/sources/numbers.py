@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from math import isfinite
 from typing import NamedTuple
 
@@ -180,12 +181,14 @@ def decimal_marks(texts: Iterable[str]) -> set[str]:
     return {mark for option in options if len(option) == 1 for mark in option}
 
 
+@lru_cache(maxsize=2**12)
 def unit_named(text: str) -> str | None:
     """The unit that a text is and no more, such as "mm" or "[m]"."""
     word = text.translate(_PLAIN).strip().strip("()[] ").rstrip(".")
     return _UNITS.get(word) or _UNITS.get(fold(word))
 
 
+@lru_cache(maxsize=2**12)
 def split_unit(label: str) -> tuple[str, str | None]:
     """A label or header such as "Radius (m)" without its unit, and that unit."""
     label = label.translate(_PLAIN).strip()

@@ -1,6 +1,7 @@
 """Places in a workbook source, and the cells that labels, row keys and headers lead to."""
 
 from bisect import bisect_right
+from itertools import dropwhile
 from typing import NamedTuple
 
 from sectiongate.contract.addresses import Area, Cell
@@ -104,7 +105,7 @@ class Region(NamedTuple):
         return set.intersection(*found)
 
     def _is_key(self, span: Area, header: Area, key_header: str | None) -> bool:
-        sheet, layout = self.sheet, self.layout
+        layout = self.layout
         if header.left <= span.left <= header.right:
             return False
         if key_header is not None:
@@ -112,18 +113,18 @@ class Region(NamedTuple):
                 return False
         elif layout.is_figure(span[:2]) and any(map(self.area.holds, layout.leftwards(span[:2]))):
             return False  # a figure in the body of a table is data, however much it looks like the key
-        # An empty column, or the key's header over again, parts two tables that stand side by side.
-        rows = (span.top, *range(header.top - 2, header.bottom + 2))
-        own_header = key_of(sheet.text((header.top, span.left)))
-        return self.is_one_table or all(
-            any(sheet.text((row, column)) for row in rows)
-            and not (
-                own_header
-                and own_header == key_of(sheet.text((header.top, column)))
-                and sheet.anchor((header.top, column))[1] == column
-            )
-            for column in range(min(span.right, header.right) + 1, max(span.left, header.left))
-        )
+        return self.is_one_table or not self._parted(span, header)
+
+    def _parted(self, key: Area, header: Area) -> bool:
+        """Whether an empty column, or the key's header over again, puts the two in different tables."""
+        sheet = self.sheet
+        rows = (key.top, *range(header.top - 2, header.bottom + 2))
+        columns = range(min(key.right, header.right) + 1, max(key.left, header.left))
+        if not all(any(sheet.text((row, column)) for row in rows) for column in columns):
+            return True
+        own = key_of(sheet.text((header.top, key.left)))
+        others = dropwhile(own.__eq__, (key_of(sheet.text((header.top, column))) for column in columns))
+        return bool(own) and own in others
 
     def under(self, header: Area, rows: set[int]) -> list[Spot]:
         """The cells of these rows that lie under a header, in its own table."""

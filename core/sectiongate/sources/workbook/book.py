@@ -11,6 +11,7 @@ from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile
 from zlib import error as ZlibError
 
+import msgspec
 from msgspec.structs import replace
 from python_calamine import CalamineError
 
@@ -18,7 +19,7 @@ from sectiongate.cache import cached
 from sectiongate.errors import GateError, suggest
 from sectiongate.files import hash_bytes, hash_value
 from sectiongate.sources.numbers import fold
-from sectiongate.sources.workbook.cells import Sheet, show
+from sectiongate.sources.workbook.cells import CellValue, Sheet, show
 from sectiongate.sources.workbook.contents import Contents, DefinedName, Picture, Table, Text, image_format
 
 _DAMAGE = (
@@ -154,19 +155,19 @@ class Workbook:
         return cached(["workbook", self.file_hash, self.sheets[0].name], str, self._hash_content)
 
     def _hash_content(self) -> str:
-        sheets = [
-            # Programs store from 15 to 17 digits of the same number.
-            hash_value(
-                [
-                    sheet.name,
-                    [
-                        (cell, f"{value:.13g}" if type(value) in (int, float) else [show(value)])
-                        for cell, value in sheet.filled()
-                    ],
-                    sorted(sheet.markup.formulas.items()),
-                ]
-            )
-            for sheet in self.sheets
-        ]
+        sheets = list(map(_hash_sheet, self.sheets))
         images = {image: hash_bytes(content) for image, content in self.images.items()}
         return hash_value([sheets, [(picture.sheet, images[picture.image]) for picture in self._pictures]])
+
+
+def _hash_sheet(sheet: Sheet) -> str:
+    def plain(value: CellValue) -> object:
+        # Programs store from 15 to 17 digits of the same number.
+        return f"{value:.13g}" if type(value) in (float, int) else [show(value)]
+
+    rows = {
+        row: filled
+        for row, values in enumerate(sheet.rows)
+        if (filled := {column: plain(value) for column, value in enumerate(values) if value != ""})
+    }
+    return hash_bytes(msgspec.json.encode([sheet.name, rows, sorted(sheet.markup.formulas.items())]))
