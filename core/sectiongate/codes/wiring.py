@@ -71,7 +71,7 @@ CODES: dict[str, Code] = {
     ),
     "PART_VANISHED": Code(
         "A part disappeared when a parameter changed.",
-        "Mend the model. If the part is optional, say so with `when`; if the value is not legal, with `range`.",
+        "Mend the model. Give an optional part a `when`, and a parameter with limits a `range`.",
     ),
     "PARAMETER_FROZEN": Code(
         "A part does not follow a parameter: the model holds today's value as a constant.",

@@ -11,7 +11,7 @@ ROUNDING_STEPS = 16
 
 
 def uncertainty_mm(part: Part, cap_mm: float) -> float:
-    """How far the curves may lie from the true ones: their stated accuracy, or rounding far from the origin."""
+    """How far the curves may be out: their stated accuracy, or rounding far from the origin."""
     rounding_mm = ROUNDING_STEPS * ulp(max(map(abs, bounds(part))))
     return min(max(accuracy_mm(part), rounding_mm), cap_mm)
 

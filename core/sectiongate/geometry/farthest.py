@@ -69,7 +69,8 @@ def _arc_probes(arc: Sweep, cuts: Floats) -> Floats:
 
 def _on_arc(arc: Sweep, shares: Floats) -> Floats:
     angles = arc.start_rad + shares * arc.turn_rad
-    return np.array(arc.center) + arc.radius_mm * np.stack([np.cos(angles), np.sin(angles)], axis=1)
+    points: Floats = arc.center + arc.radius_mm * np.stack([np.cos(angles), np.sin(angles)], axis=1)
+    return points
 
 
 def _arc_shares(points: Floats, arc: Sweep) -> Floats:
@@ -82,7 +83,8 @@ def _arc_shares(points: Floats, arc: Sweep) -> Floats:
 def _to_arc(points: Floats, arc: Sweep) -> Floats:
     to_circle = abs(np.linalg.norm(points - arc.center, axis=1) - arc.radius_mm)
     to_ends = np.linalg.norm(points[:, None] - _on_arc(arc, np.array([0.0, 1.0])), axis=2).min(axis=1)
-    return np.where(_arc_shares(points, arc) <= 1, to_circle, to_ends)
+    distances: Floats = np.where(_arc_shares(points, arc) <= 1, to_circle, to_ends)
+    return distances
 
 
 def _shares(points: Floats, segments: Floats) -> Floats:

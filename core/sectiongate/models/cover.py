@@ -4,10 +4,11 @@ Sets of levers are bit masks. A demand {quiet: wanted} asks that each lever of `
 pool in which no lever of `quiet` does.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from random import Random
 
 _RESTARTS = 6
+_ROUNDS = 6
 
 
 def bits(mask: int) -> Iterator[int]:
@@ -17,9 +18,13 @@ def bits(mask: int) -> Iterator[int]:
         mask ^= lowest
 
 
+def mask_of(levers: Iterable[int]) -> int:
+    return sum(1 << lever for lever in levers)
+
+
 def cover(demands: Mapping[int, int]) -> list[int]:
     """Pools that meet every demand. The same on every platform."""
-    left = {quiet: wanted & ~quiet for quiet, wanted in demands.items() if wanted & ~quiet}
+    left = _unmet(demands, [])
     # Only random() is promised to give the same sequence in every version of Python.
     chance = Random(0)
     pools = []
@@ -27,12 +32,33 @@ def cover(demands: Mapping[int, int]) -> list[int]:
         search = _Search(left)
         pool = max((search.climb(chance) for _ in range(_RESTARTS)), key=search.score)
         pools.append(pool)
-        left = {quiet: rest for quiet, wanted in left.items() if (rest := _unmet(quiet, wanted, pool))}
+        left = _unmet(left, [pool])
+    while len(pools) > 1 and (fewer := _reworked(demands, pools[:-1], chance)):
+        pools = fewer
     return pools
 
 
-def _unmet(quiet: int, wanted: int, pool: int) -> int:
-    return wanted if quiet & pool else wanted & ~pool
+def _unmet(demands: Mapping[int, int], pools: Sequence[int]) -> dict[int, int]:
+    left = {}
+    for quiet, wanted in demands.items():
+        rest = wanted & ~quiet
+        for pool in pools:
+            if not quiet & pool and not (rest := rest & ~pool):
+                break
+        if rest:
+            left[quiet] = rest
+    return left
+
+
+def _reworked(demands: Mapping[int, int], pools: list[int], chance: Random) -> list[int] | None:
+    """Improves each pool in turn, for what the others leave to it, until they meet every demand."""
+    for _ in range(_ROUNDS):
+        for number, pool in enumerate(pools):
+            left = _unmet(demands, pools[:number] + pools[number + 1 :])
+            pools[number] = _Search(left).climb(chance, pool)
+            if not _unmet(left, [pools[number]]):
+                return [pool for pool in pools if pool]
+    return None
 
 
 class _Search:
@@ -53,11 +79,12 @@ class _Search:
         pairs = zip(self.quiet, self.wanted, strict=True)
         return sum((wanted & pool).bit_count() for quiet, wanted in pairs if not quiet & pool)
 
-    def climb(self, chance: Random) -> int:
+    def climb(self, chance: Random, pool: int = 0) -> int:
         """Adds and drops one lever at a time, for as long as that helps."""
         levers = sorted(self.wants, key=lambda _: chance.random())
         quiet, wanted = self.quiet, self.wanted
-        pool, unspoilt = 0, (1 << len(quiet)) - 1
+        pool &= mask_of(levers)
+        unspoilt = mask_of(number for number, mask in enumerate(quiet) if not mask & pool)
         improved = True
         while improved:
             improved = False
@@ -66,8 +93,10 @@ class _Search:
                 spoilt = [number for number in self.spoils.get(lever, ()) if not quiet[number] & others]
                 gain = (self.wants[lever] & unspoilt).bit_count()
                 gain -= sum([(wanted[number] & others).bit_count() for number in spoilt])
-                if gain > 0 if pool == others else gain < 0:
+                gain = gain if pool == others else -gain
+                # A step that neither helps nor harms may open the way to one that helps.
+                if gain > 0 or (gain == 0 and chance.random() < 0.5):
                     pool ^= 1 << lever
-                    unspoilt ^= sum(1 << number for number in spoilt)
-                    improved = True
+                    unspoilt ^= mask_of(spoilt)
+                    improved = improved or gain > 0
         return pool

@@ -1,48 +1,37 @@
 """What a contract needs to see, as demands on the pools of levers."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
 
 from sectiongate.contract.parts import PartTerms
 from sectiongate.models.cover import bits
-from sectiongate.models.levers import Lever
+from sectiongate.models.levers import Panel
 
 
 class Demands:
-    """Sets of levers are bit masks, by position in `levers`."""
+    """Sets of levers are bit masks. `unproven` levers have no check that says they must move something."""
 
-    def __init__(self, levers: Sequence[Lever]) -> None:
-        self.everything = (1 << len(levers)) - 1
+    def __init__(self, panel: Panel, unproven: int) -> None:
+        self._mask, self._unproven = panel.mask, unproven
+        self.everything = (1 << len(panel.levers)) - 1
         self.wanted: dict[int, int] = defaultdict(int)  # by the levers that must be quiet meanwhile
         self.must_move: dict[int, int] = defaultdict(int)  # those of `wanted` that come from moves_with
         self.partners: dict[int, int] = defaultdict(int)  # for each lever, those that shape a part with it
-        self._masks: dict[str, int] = defaultdict(int)
-        for position, lever in enumerate(levers):
-            for name in lever.parameters:
-                self._masks[name] |= 1 << position
 
-    def mask(self, names: Iterable[str]) -> int:
-        found = 0
-        for name in names:
-            found |= self._masks[name]
-        return found
-
-    def add_part(self, part: PartTerms, *, controls: bool, unproven: int) -> None:
-        """`unproven` levers have no check that says they must move something."""
-        drivers, condition = self.mask(part.drivers), self.mask(part.condition_names)
+    def add_part(self, part: PartTerms, *, controls: bool) -> None:
+        drivers, condition = self._mask(part.drivers), self._mask(part.condition_names)
         for lever in bits(drivers):
             self.partners[lever] |= drivers & ~(1 << lever)
         if controls:
             self.wanted[drivers] |= self.everything
         for dimension in part.dimensions.values():
-            named = self.mask(dimension.names)
-            self._apart(named, named | condition)
+            named = self._mask(dimension.names) | condition
+            self._apart(named, named)
             if controls:
-                self.wanted[named | condition] |= drivers
+                self.wanted[named] |= drivers
         self._apart(condition, condition)
-        self._apart(self.mask(part.may_move_with) & unproven, drivers)
-        self._apart(self.mask(part.moves_with), drivers)
-        for lever in bits(self.mask(part.moves_with)):
+        self._apart(self._mask(part.may_move_with) & self._unproven, drivers)
+        self._apart(self._mask(part.moves_with), drivers)
+        for lever in bits(self._mask(part.moves_with)):
             self.must_move[drivers & ~(1 << lever)] |= 1 << lever
 
     def add_alone(self, levers: int) -> None:
@@ -51,5 +40,6 @@ class Demands:
             self.partners[lever] = self.everything & ~(1 << lever)
 
     def _apart(self, levers: int, among: int) -> None:
+        """Each of `levers` must move while the rest of `among` are quiet."""
         for lever in bits(levers):
             self.wanted[among & ~(1 << lever)] |= 1 << lever

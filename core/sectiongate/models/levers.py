@@ -5,8 +5,10 @@ A parameter on a formula follows the levers of the cells that the formula rests 
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import reduce
 from math import inf
+from operator import or_
 from typing import NamedTuple
 
 from sectiongate.contract.addresses import parse_cell
@@ -34,7 +36,6 @@ class Knob(NamedTuple):
     frame: str
     parameter: str
     today: float | str
-    raw: str
     stored_per_value: float
     stored_offset: float = 0.0  # for a cell that reaches its parameter through a formula
     low: float = -inf
@@ -42,15 +43,13 @@ class Knob(NamedTuple):
     step: float | None = None
     grain: float | None = None  # of a whole number
     options: tuple[float | str, ...] = ()
+    on_and_off: tuple[Stored, ...] = ()  # as the cell of a switch spells them
 
     def stored(self, value: float | str) -> Stored:
         if isinstance(value, str):
             return value
-        if words := _switch_words(self.raw):
-            word = words[0 if value else 1]
-            if words[0] == "true" and self.raw.isupper():
-                return bool(value)
-            return word.upper() if self.raw.isupper() else word.title() if self.raw.istitle() else word
+        if self.on_and_off:
+            return self.on_and_off[0 if value else 1]
         return float(f"{self.stored_offset + value * self.stored_per_value:.15g}")
 
 
@@ -76,12 +75,11 @@ class Panel:
         sources: Sources,
         inputs: Inputs,
         today: FrameValues,
-        *,
         through_workbook: bool,
         formulas: bool,
     ) -> None:
         """Without `formulas`, a parameter on a formula cell is changed like any other."""
-        self._gate, self._today = gate, today
+        self._gate, self._sources, self._today = gate, sources, today
         self._books = BookCopies(gate, sources, inputs)
         self._readers: dict[Address, list[tuple[str, str, Value]]] = defaultdict(list)
         for name in sorted(gate.contract.parameters):
@@ -94,6 +92,14 @@ class Panel:
                 cells = self._books.editor(source).inputs_of((sheet, cell))
                 self._rests_on[source, sheet, cell] = [(source, *input_cell) for input_cell in cells]
         self.levers = self._levers(through_workbook)
+        self._masks: dict[str, int] = defaultdict(int)
+        for position, lever in enumerate(self.levers):
+            for name in lever.parameters:
+                self._masks[name] |= 1 << position
+
+    def mask(self, names: Iterable[str]) -> int:
+        """The levers that these parameters follow, as bits by position."""
+        return reduce(or_, (self._masks[name] for name in names), 0)
 
     def values(self, changes: dict[Address, Stored]) -> FrameValues | None:
         """None if a parameter's formula then has no usable result."""
@@ -133,7 +139,9 @@ class Panel:
     def _knob(self, address: Address) -> Knob:
         """With the limits of every parameter on the cell."""
         frame, name, first = self._readers[address][0]
-        knob = Knob(address, frame, name, first.value, first.raw, first.stored_per_value)
+        knob = Knob(
+            address, frame, name, first.value, first.stored_per_value, on_and_off=self._spelling(first)
+        )
         for other, value in {other: value for _, other, value in self._readers[address]}.items():
             terms = self._gate.contract.parameters[other]
             scale = SCALE[terms.unit] * value.stored_per_value / first.stored_per_value
@@ -146,6 +154,16 @@ class Panel:
                 options=knob.options or _options(terms, value, scale) or self._as_condition(other, value),
             )
         return knob
+
+    def _spelling(self, value: Value) -> tuple[Stored, ...]:
+        if not (words := _switch_words(value.raw)):
+            return ()
+        if isinstance(
+            self._sources.workbook(value.source).sheet(value.sheet).value(parse_cell(value.cell)), bool
+        ):
+            return True, False
+        style = str.upper if value.raw.isupper() else str.title if value.raw.istitle() else str.lower
+        return tuple(map(style, words))
 
     def _as_condition(self, name: str, value: Value) -> tuple[float, ...]:
         """A bare 0 or 1 that is a part's whole `when` is a switch, though nobody said so."""

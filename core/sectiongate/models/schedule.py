@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from sectiongate.models.cover import bits, cover
+from sectiongate.models.cover import bits, cover, mask_of
 from sectiongate.models.demands import Demands
 from sectiongate.models.levers import Lever
 from sectiongate.models.steps import DOWN, UP, Level, range_end
@@ -24,8 +24,8 @@ def schedule(levers: Sequence[Lever], demands: Demands) -> list[Setting]:
     for level in (UP, DOWN):
         unseen = dict(demands.must_move)
         for setting in settings:
-            pool = sum(1 << lever for lever in setting)
-            going = sum(1 << lever for lever, taken in setting.items() if _goes(taken, level.number))
+            pool = mask_of(setting)
+            going = mask_of(lever for lever, taken in setting.items() if _goes(taken, level.number))
             unseen = {quiet: left if quiet & pool else left & ~going for quiet, left in unseen.items()}
         more = cover(unseen)[: max(AFFORDABLE_CASES - len(settings), 0)]
         settings += [dict.fromkeys(bits(pool), level) for pool in more]
@@ -54,7 +54,7 @@ class _Schedule:
         self._levers, self._partners = levers, demands.partners
         used = sorted({lever for pool in pools for lever in bits(pool)})
         self._pending = {lever: levels_of(levers[lever]) for lever in used}
-        self._choices = sum(1 << lever for lever in used if option_count(levers[lever]))
+        self._choices = mask_of(lever for lever in used if option_count(levers[lever]))
         self._uses: Counter[int] = Counter()
         self.settings: list[Setting] = []
         for pool in pools:

@@ -48,6 +48,9 @@ class SnapshotReader:
                 for part in same:
                     del raw["parts"][part]
         frames = parse_frames(raw_frames, units, where)
-        for name, parts in known.items():
-            frames[name].parts.update(parts)
+        for name, kept in known.items():
+            # In the order of the first snapshot, which is also how a recording gives them back.
+            parts = kept | frames[name].parts
+            in_order = {part: parts[part] for part in self._first[1][name].parts if part in parts}
+            frames[name] = msgspec.structs.replace(frames[name], parts=in_order | parts)
         return frames

@@ -18,15 +18,15 @@ _LARGEST_SHARE = 0.2  # when the dimensions follow a parameter so weakly that it
 _CLEAR = 10  # times the response tolerance
 _TOWARD_ZERO = 0.45  # of the value, so that a size stays a size
 # A length that ends so, in mm, is at least 0.7 mm off every grid of 2, 2.5, 5 or 10 mm.
-_OFF_GRID_MM = (3.3, 6.7)
+_OFF_GRID_MM = (0.7, 1.3, 3.3, 6.7, 8.7, 9.3)
 
 
 class Level(NamedTuple):
     """One way to turn every knob of a lever."""
 
     kind: Literal["step", "end", "turn", "pick", "stagger"]
-    # step, end: +1 or -1. turn: how many options onward. pick: which option. stagger: which bit of a knob's
-    # position says whether it moves, so that a frame is told from its neighbours.
+    # step: how many usual steps up. end: +1 or -1. turn: how many options onward. pick: which option.
+    # stagger: which bit of a knob's position says whether it moves, which tells a frame from the others.
     number: int
 
 
@@ -72,8 +72,8 @@ class Steps:
                     known[formula] = max(clear, known.get(formula, 0.0))
 
     def base(self, knob: Knob, values: Values) -> float:
-        if knob.step:
-            return knob.step
+        if knob.step or knob.options:
+            return knob.step or 0.0
         unit, size = self._units[knob.parameter], abs(float(knob.today))
         least, most = _BASE_LIMITS[inner_unit(unit) or ("%" if unit == "%" else "")]
         if size:
@@ -87,9 +87,9 @@ class Steps:
                 base = min(base * 2, largest)
         return base
 
-    def stepped(self, knob: Knob, base: float, sign: int, share: float, *, off_grid: bool) -> float:
-        """A legal value on the side `sign`, or on the other side where there is no room."""
-        today = float(knob.today)
+    def stepped(self, knob: Knob, step: float, share: float, *, off_grid: bool) -> float:
+        """A legal value about `step` away, or on the other side where there is no room."""
+        today, base, sign = float(knob.today), abs(step), 1 if step > 0 else -1
         if knob.grain:
             return _whole_step(knob, sign, 1 + int(base * share / knob.grain))
         # A stated step is the most that is taken.
@@ -103,7 +103,7 @@ class Steps:
         size = min(size, room * (0.55 + 0.4 * share))
         value = today + sign * float(f"{size:.4g}")
         if off_grid and size > 15 and not knob.step and inner_unit(self._units[knob.parameter]) == "mm":
-            near = (value // 10 * 10 + end + round(share / 20, 3) for end in _OFF_GRID_MM)
+            near = (value // 10 * 10 + end + round(share / 10 - 0.05, 4) for end in _OFF_GRID_MM)
             snapped = min(near, key=lambda candidate: abs(candidate - value))
             value = snapped if abs(snapped - today) < room else value
         return round(value, 9)

@@ -16,7 +16,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 _LIBRARIES = tuple(
-    os.path.normcase(Path(folder)) + os.sep
+    os.path.normcase(Path(str(folder))) + os.sep
     for folder in (
         Path(os.__file__).parent,
         Path(__file__).parents[1],

@@ -95,7 +95,7 @@ def _explained(contract: Contract, measured: Measured) -> set[str]:
     for code, parts, detail in failures(measured):
         if detail.case != BASELINE:
             names.update(detail.parameters)
-        if not detail.parameters and CATALOGUE[code].blocking:
+        if CATALOGUE[code].blocking and (code.startswith("PART_") or not detail.parameters):
             for part in parts:
                 table = contract.parts.get(part)
                 names.update(

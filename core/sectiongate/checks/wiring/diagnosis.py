@@ -100,6 +100,8 @@ def _by_shape(responses: Sequence[Response], parameters: tuple[str, ...]) -> Dia
     values = [response.found for response in responses if response.found is not None]
     if not changes:
         return Diagnosis("WRONG_RESPONSE", parameters)
+    if all(abs(found) < 1e-6 for _, found in changes):
+        return Diagnosis("PARAMETER_FROZEN", parameters, "Is it, or a cell that it rests on, typed in?")
     gains = [found / expected for expected, found in changes]
     if len(gains) > 1 and max(gains) - min(gains) < 1e-3 and abs(gains[0]) > 1e-3:
         return Diagnosis("WRONG_GAIN", parameters, f"That is {figure(gains[0])} times as much.")

@@ -97,7 +97,7 @@ class DimensionLine:
                 )
             else:
                 not_checked.append(
-                    f"How the {self._subject} follows {name}: the values tried change it by less than its tolerance."
+                    f"How the {self._subject} follows {name}: no value tried changes it by its tolerance."
                 )
         return Measured(checks=checks, faults=tuple(faults), not_checked=tuple(not_checked))
 
@@ -146,7 +146,7 @@ class DimensionLine:
                     self._clear.add(name)
 
     def _failed(self, responses: list[Response], cells: dict[str, Value]) -> Reading | None:
-        """Keeps a reading of the response. Returns one of the dimension, if the response does not say it all."""
+        """Keeps a reading of the response. Returns one of the dimension, if only that fails."""
         tolerance = min(self._limits(responses[0].expected))
         diagnosis = diagnose(self._formula, responses, max(tolerance / 5, 1e-6))
         astray = [response for response in responses if not response.follows]

@@ -54,7 +54,8 @@ def crash_faults(contract: Contract, runs: Sequence[Run]) -> Iterator[Fault]:
         )
         if len(names) == 1 and (start := by_id.get(run.case.against)):
             taken = [v[names[0]] for f, v in run.case.values.items() if v != start.case.values[f]]
-            cause = f"when {names[0]} went to {listed((shown(contract, names[0], v) for v in dict.fromkeys(taken)), 3)}"
+            values = listed((shown(contract, names[0], value) for value in dict.fromkeys(taken)), 3)
+            cause = f"when {names[0]} went to {values}"
         yield Fault(
             code="MODEL_CRASHED" if blocking else "COMBINATION_CRASHED",
             key=f"parameters.{names[0]}" if len(names) == 1 else "geometry",

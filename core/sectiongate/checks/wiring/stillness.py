@@ -40,16 +40,13 @@ class Control(NamedTuple):
     def drifts(self, trials: Sequence[Trial]) -> list[Drift]:
         found = []
         for trial in trials:
-            # Parameters that the table does not name are the whole part's concern.
-            if not self.free.isdisjoint(trial.changed) or (
-                self.property_name and self.drivers.isdisjoint(trial.changed)
-            ):
-                continue
-            if (pair := trial.pair(self.part)) is None:
+            if not self.free.isdisjoint(trial.changed) or (pair := trial.pair(self.part)) is None:
                 continue
             before, after = pair
-            if before is after or (before.curves == after.curves and before.members == after.members):
-                found.append(Drift(trial, 0.0, 0.0 if self.property_name == "count" else _LIMITS.still_mm))
+            if before is after or before == after:
+                # Under a parameter that the table does not name, the whole part's control says so already.
+                if not (self.property_name and self.drivers.isdisjoint(trial.changed)):
+                    found.append(Drift(trial, 0.0, self._least_limit))
             elif not self.property_name:
                 size_mm, at_mm = displacement(before, after)
                 limit_mm = still_limit_mm(before, after, _LIMITS.still_mm, _LIMITS.accuracy_cap_mm)
@@ -58,17 +55,21 @@ class Control(NamedTuple):
                 new = measure(after, self.property_name)
                 size = None if new is None else round(abs(new - old), 9)
                 # Working the limit out is the slow part, and an exact zero needs none.
-                limit = property_limit(self.property_name, before, after) if size else _LIMITS.still_mm
-                found.append(Drift(trial, size, 0.0 if self.property_name == "count" else limit))
+                limit = property_limit(self.property_name, before, after) if size else self._least_limit
+                found.append(Drift(trial, size, limit))
         return found
+
+    @property
+    def _least_limit(self) -> float:
+        return 0.0 if self.property_name == "count" else _LIMITS.still_mm
 
 
 def controls_of(name: str, terms: PartTerms) -> Iterator[Control]:
     drivers = terms.drivers
     yield Control(name, "", drivers, drivers)
+    # A part that stays where it is can still change a property: a curve drawn twice adds to its length.
     for property_name, dimension in terms.dimensions.items():
-        if (free := frozenset(dimension.names)) != drivers:
-            yield Control(name, property_name, drivers, free)
+        yield Control(name, property_name, drivers, frozenset(dimension.names))
 
 
 def property_limit(name: str, before: Part, after: Part) -> float:
@@ -88,7 +89,8 @@ def property_limit(name: str, before: Part, after: Part) -> float:
         factor = max(2.0, 16 * ((measure(before, "radius") or 0.0) / chord_mm) ** 2)
     else:
         factor = 2.0 if name in ("width", "height") else 1.0
-    return round(max(_LIMITS.still_mm, min(blur_mm * factor, 2 * _LIMITS.accuracy_cap_mm)), 9)
+    # The width is the difference of two sides, so the cap allows for two.
+    return round(max(_LIMITS.still_mm, min(blur_mm * factor, 4 * _LIMITS.accuracy_cap_mm)), 9)
 
 
 def still_checks(contract: Contract, name: str, trials: dict[str, list[Trial]]) -> Iterator[Check]:
@@ -112,16 +114,13 @@ def still_checks(contract: Contract, name: str, trials: dict[str, list[Trial]]) 
             if not control.property_name:
                 causes[frame] = {lever for suspicion in found for lever in suspicion.levers}
             drift = leaks[found[0].trial]
-            effect = (
-                "could no longer be measured"
-                if drift.size is None
-                else f"changed by {figure(drift.size, unit)}"
-            )
-            note = (
-                f"{what_changed(contract, drift.trial, found[0].parameters)}, and the {subject} "
-                f"{effect if control.property_name else effect.replace('changed', 'moved')}. It should stay still."
-            )
-            readings.append(_reading(drift, blamed(found), note))
+            verb = "changed" if control.property_name else "moved"
+            effect = "was lost" if drift.size is None else f"{verb} by {figure(drift.size, unit)}"
+            cause = what_changed(contract, drift.trial, found[0].parameters)
+            note = f"{cause}, and the {subject} {effect}. It should stay still."
+            # Its own parameter can only have reached it from another frame.
+            code = "WRONG_FRAME" if control.free.issuperset(blamed(found)) else ""
+            readings.append(_reading(drift, blamed(found), note, code))
         if readings:
             yield Check(
                 key=".".join(filter(None, ("parts", name, control.property_name))),
@@ -135,7 +134,7 @@ def still_checks(contract: Contract, name: str, trials: dict[str, list[Trial]]) 
             )
 
 
-def _reading(drift: Drift, parameters: tuple[str, ...] = (), note: str = "") -> Reading:
+def _reading(drift: Drift, parameters: tuple[str, ...] = (), note: str = "", code: str = "") -> Reading:
     return Reading(
         frame=drift.trial.frame,
         expected=0.0,
@@ -144,5 +143,6 @@ def _reading(drift: Drift, parameters: tuple[str, ...] = (), note: str = "") -> 
         case=drift.trial.case.id,
         at_mm=drift.at_mm if note else None,
         parameters=parameters,
+        code=code,
         note=note,
     )
