@@ -133,6 +133,7 @@ frames = {
 
 def test_cells_that_cannot_be_changed_do_not_stop_the_others(folder):
     rows = [("Version", 3), ("Width (mm)", 900), ("Load", 12.5), ("Stress", ("IFERROR(BEAM(B3),0)", 4))]
+    rows.append(("Depth (mm)", "1,200"))
     body = """
 rows = sheets["S"]
 assert rows[0][1] == 3, "unknown version"
@@ -140,6 +141,7 @@ frames = {"main": {"slab": box(0, 0, rows[1][1], 300)}}"""
     project(folder, {"S": table(*rows)}, body)
     found = discover(folder / "book.xlsx", COMMAND, folder)
     assert (found.moves, found.inert_cells) == ({"S!B2 Width": ["slab"]}, [])
+    assert "ambiguous" in found.untried_cells["S!B5"]
     assert "unknown version" in found.untried_cells["S!B1 Version"]
     assert (
         "S!B4: this formula cannot be recalculated: it uses the function BEAM"
@@ -224,6 +226,23 @@ def test_what_stops_it_is_explained(folder, parts, arguments, message):
     result = run("discover", "book.xlsx", *arguments)
     assert (result.exit_code, message in result.output) == (2, True), result.output
     assert sorted(path.name for path in folder.iterdir()) == ["book.xlsx", "model.py"]
+
+
+def test_a_stopped_run_goes_on_from_its_finished_cases(folder):
+    python_project(folder, table(("A (mm)", 900), ("B (mm)", 500)), '{"a": [[[0, 0], [p["a"], p["b"]]]]}')
+    counting = "def build(p):\n    with open('calls.txt', 'a') as log: log.write('x')"
+    edit(folder / "model.py", "def build(p):", counting)
+
+    def stop(done, total):
+        assert done < total
+        if done == 3:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        discover(folder / "book.xlsx", ["model.py"], folder, progress=stop)
+    found = discover(folder / "book.xlsx", ["model.py"], folder)
+    assert found.moves == {"S!B1 A": ["a"], "S!B2 B": ["a"]}
+    assert (folder / "calls.txt").stat().st_size == found.regenerations
 
 
 def test_a_catalogue_must_be_narrowed_down(folder):

@@ -17,6 +17,7 @@ from sectiongate.gate.drafting.candidates import (
     matched,
     places,
     python_model,
+    unclear_cells,
 )
 from sectiongate.gate.drafting.document import Draft
 from sectiongate.gate.drafting.frames import Home, guess_frames, homes_of, write_frames
@@ -73,7 +74,7 @@ def discover(
     write_frames(draft, book, frames, homes := homes_of(book, frames))
     wanted, others = matched(describe(book, _places(book, homes, within)), asked)
     constants = [candidate for candidate in others if not candidate.place.is_formula]
-    untried = _incalculable(workbook, constants) if baseline else {}
+    untried = unclear_cells(book) | (_incalculable(workbook, constants) if baseline else {})
     candidates = wanted + [candidate for candidate in constants if str(candidate) not in untried]
 
     trials, drivers = _investigate(draft, candidates, wanted, baseline, progress)
@@ -108,7 +109,10 @@ def _investigate(
     _write_parameters(draft, candidates)
     inputs = read_inputs(gate := draft.gate(), sources := Sources(gate))
     finished_cases = draft.path.with_name(f".{draft.path.stem}-discover")
-    with Runner(gate, sources, inputs, 1, progress, finished_cases) as runner:
+    # How many runs it takes depends on what they show, so the total is a guess that grows.
+    guess = min(len(candidates), 5 * len(candidates).bit_length()) + 4
+    guessing = progress and (lambda done, total: progress(done, max(guess, total + 1)))
+    with Runner(gate, sources, inputs, 1, guessing, finished_cases) as runner:
         names = listed(gate.contract.parameters, 40)
         baseline = baseline or run_baseline(gate, runner, inputs, f"The workbook's labels give it: {names}.")
         trials = Trials(gate, sources, inputs, runner, baseline)

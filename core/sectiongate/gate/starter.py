@@ -8,7 +8,14 @@ from pathlib import Path
 
 from sectiongate.errors import GateError, listed
 from sectiongate.files import explained, read_text
-from sectiongate.gate.drafting.candidates import asked_names, describe, matched, places, python_model
+from sectiongate.gate.drafting.candidates import (
+    asked_names,
+    describe,
+    matched,
+    places,
+    python_model,
+    unclear_cells,
+)
 from sectiongate.gate.drafting.document import Draft
 from sectiongate.gate.drafting.frames import guess_frames, homes_of, write_frames
 from sectiongate.gate.drafting.trials import run_baseline
@@ -140,6 +147,8 @@ def _write_parameters(draft: Draft, book: Workbook | None, frames: list[str], as
     for candidate in others[:_MOST_CELLS_LISTED]:
         sure = not asked and candidate.label and len(others) <= _MOST_CELLS_LISTED
         candidate.write(draft, offered=not sure)
+    for cell, reason in islice(unclear_cells(book).items() if book else (), _MOST_CELLS_LISTED):
+        draft.note(("parameters",), f"Left out: {cell}; {reason}")
     if len(others) > _MOST_CELLS_LISTED:
         draft.note(
             ("parameters",), "The workbook has more numbers than these; `sectiongate find` locates one."

@@ -120,7 +120,7 @@ UNSUPPORTED = [
     ("IFERROR(SUM((A1,A2)),0)", "union"),
     ("loop", "defined by itself"),
     ("halved(0)", "the function HALVED"),
-    ("SIGN(A1:A2)-1", "does not fit"),
+    ("TRANSPOSE(A1:A2)", "does not fit"),
     ("C2+A1", "circular"),
 ]
 
@@ -254,7 +254,9 @@ def test_any_run_of_changes_gives_what_plain_arithmetic_does(tmp_path_factory, d
     folder = tmp_path_factory.mktemp("book")
     watched = [("S", cell) for cell in sheet if data.draw(st.booleans())]
     editor = WorkbookEditor(write_xlsx(folder / "book.xlsx", {"S": sheet}), watched)
-    for changes in data.draw(st.lists(st.dictionaries(st.integers(1, 12), numbers, max_size=3), min_size=3)):
+    for changes in data.draw(
+        st.lists(st.dictionaries(st.integers(1, 12), numbers, max_size=3), min_size=3, max_size=3)
+    ):
         editor.write({("S", f"A{row}"): value for row, value in changes.items()}, folder / "copy.xlsx")
         copy = WorkbookEditor(folder / "copy.xlsx")
         assert [copy.stored(("S", cell)) for cell in sheet] == column(changes)

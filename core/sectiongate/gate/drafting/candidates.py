@@ -3,6 +3,7 @@
 import ast
 import operator
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -16,8 +17,9 @@ from sectiongate.errors import GateError
 from sectiongate.files import read_bytes
 from sectiongate.gate.drafting.document import Draft
 from sectiongate.gate.drafting.frames import Home
-from sectiongate.sources.labels import describe_cell, layout_of
-from sectiongate.sources.numbers import SWITCH_WORDS, fold, read_number, split_unit
+from sectiongate.sources.labels import describe_cell
+from sectiongate.sources.layout import layout_of
+from sectiongate.sources.numbers import SWITCH_WORDS, fold, is_number, read_number, split_unit
 from sectiongate.sources.workbook import Sheet, Workbook
 
 # A whole number up to this, with no unit, is taken for a count.
@@ -87,6 +89,19 @@ def places(book: Workbook, homes: Sequence[Home]) -> Iterator[Place]:
                 yield Place(f"book:{address}", ((sheet, cell),))
 
 
+def unclear_cells(book: Workbook) -> dict[str, str]:
+    """Numbers typed as text that have two meanings, such as "1,200", and why. None of them is a place."""
+    unclear = {}
+    for sheet in book.sheets:
+        for cell, value in sheet.filled():
+            if isinstance(value, str) and value.lstrip(" -")[:1].isdigit() and is_number(value):
+                try:
+                    read_number(value, book.decimal)
+                except ValueError as error:
+                    unclear[sheet.place(cell)] = str(error)
+    return unclear
+
+
 def describe(book: Workbook, found: Iterable[Place]) -> list[Candidate]:
     """Named by the workbook's own name for the cell, else by its label."""
     defined = {}
@@ -125,7 +140,7 @@ def _column_title(sheet: Sheet, cell: Cell) -> tuple[str, str] | None:
 
 
 def _words(text: str) -> list[str]:
-    return [fold(word) for word in re.findall(r"[^\W_]+", text)]
+    return [fold(word) for word in re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text))]
 
 
 def _distinct(candidates: list[Candidate], kept: Iterable[Candidate] = ()) -> list[Candidate]:

@@ -56,7 +56,10 @@ def lines(sightings: Sequence[Sighting], drivers: Sequence[str]) -> dict[str, Li
     for most, names in _GROUPS:
         fits = {name: line for name in names if (line := _line(sightings, drivers, name))}
         if "radius" in found:
-            fits.pop(names[0], None)  # an arc's width and height follow from its radius
+            # An arc's extent says nothing new where it follows the same parameters as its radius.
+            fits = {
+                n: line for n, line in fits.items() if line.factors.keys() - found["radius"].factors.keys()
+            }
         if not drivers and names[0] in fits.keys() - {"count"}:
             found[names[0]] = fits[names[0]]
         chosen: dict[str, Line] = {}

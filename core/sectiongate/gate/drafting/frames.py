@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sectiongate.contract.addresses import Cell
 from sectiongate.gate.drafting.document import Draft
 from sectiongate.sources.frames import MAIN
-from sectiongate.sources.labels import layout_of
+from sectiongate.sources.layout import layout_of
 from sectiongate.sources.numbers import fold, split_unit
 from sectiongate.sources.workbook import Sheet, Workbook
 

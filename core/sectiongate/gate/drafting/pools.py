@@ -53,7 +53,7 @@ class Pools:
         unsettled = (chances > 0) & (chances < 1)
         levers = np.flatnonzero(unsettled.any(axis=0))
         chances = np.vstack([chances[unsettled.any(axis=1)], self._crash_chances()])[:, levers]
-        return levers[_most_telling(chances.T, seed=len(self._moved) + len(self._crashes))].tolist()
+        return [int(levers[at]) for at in _most_telling(chances.T, len(self._moved) + len(self._crashes))]
 
     def _outcomes(self, part: Hashable) -> tuple[bool, ...]:
         return tuple(part in moved for moved in self._moved)

@@ -93,7 +93,7 @@ class Trials:
                     value = choose(knob, UP)
                 else:
                     base = self._steps.base(knob, self._today[knob.frame])
-                    value = self._steps.stepped(knob, base, sign, 1.0 if longest else share, off_grid=False)
+                    value = self._steps.stepped(knob, base * sign, 1.0 if longest else share, off_grid=False)
                 cells.append((knob.address, knob.stored(value)))
             moves[lever.name] = Move(parameters=lever.parameters, cells=tuple(cells))
         values = self._panel.values(changed_cells(moves)) or self._today
@@ -103,9 +103,6 @@ class Trials:
         return run
 
     def _run(self, case: Case) -> Run:
-        # How many runs it takes depends on what they show, so this is a guess that grows.
-        levers = len(self._levers)
-        self._runner.expected = max(min(levers, 5 * levers.bit_length()) + 3, self.count + 1)
         self.count += 1
         return self._runner.run([case])[0]
 

@@ -103,17 +103,17 @@ class Graph:
             if call.name == "INDIRECT":
                 area = self._engine.area_named(self._engine.trial(call.arguments[0], spot), spot)
                 return [area] if area else []
-            sizes = [
-                self._engine.trial([Call("MIN", [[Call(name, [[call]])]])], spot)
-                for name in ("ROW", "COLUMN", "ROWS", "COLUMNS")
-            ]
+            listed: list[Item] = []
+            for name in ("ROW", "COLUMN", "ROWS", "COLUMNS"):
+                listed += [Call("MIN", [[Call(name, [[call]])]]), "&", '" "', "&"]
+            sizes = self._engine.trial(listed[:-1], spot)
         except Incalculable:
+            sizes = None
+        if not isinstance(sizes, str):
             return self._anywhere(call, spot)
-        match sizes:
-            case [float(top), float(left), float(rows), float(columns)]:
-                corners = [int(line) for line in (top, left, top + rows - 1, left + columns - 1)]
-                return [Area(sheet.sheet, *corners) for sheet in self._anywhere(call, spot)]
-        return self._anywhere(call, spot)
+        top, left, rows, columns = map(int, sizes.split())
+        corners = top, left, top + rows - 1, left + columns - 1
+        return [Area(sheet.sheet, *corners) for sheet in self._anywhere(call, spot)]
 
 
 def _spans(areas: list[Area]) -> Iterator[Area]:

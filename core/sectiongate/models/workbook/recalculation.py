@@ -76,11 +76,12 @@ class Recalculation:
         # Nearest first, so that the cell named is the cause and not one that it feeds.
         needed = self.graph.with_uncalculated(formulas) - self._trusted.keys()
         formulas = [*formulas, *sorted(needed.difference(formulas))]
+        # Values go first: each one that is set makes the engine walk through the formulas that it feeds.
+        self._engine.load(area for spot in formulas for area in self.graph.reach(spot))
         for spot in formulas:
             if what := lacking(self.graph.items[spot]):
                 raise self._error(spot, f"this formula cannot be recalculated: it uses {what}.", _WAY_ROUND)
             self._install(spot)
-        self._engine.load(area for spot in formulas for area in self.graph.reach(spot))
         for spot, result in self._engine.results(formulas).items():
             # Excel takes one value of the range here, and the first may agree with it by chance.
             if any(not area.is_cell for area in self.graph.reach(spot)) and self._engine.spills(spot):
