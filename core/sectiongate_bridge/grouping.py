@@ -153,7 +153,10 @@ def _in_order(sections: list[Section]) -> list[Section]:
     normal = sections[0].plane.normal
     if all(abs(dot(section.plane.normal, normal)) > 0.95 for section in sections):
         run = max(normal, times(normal, -1), key=lambda way: max(way, key=abs))
-        return sorted(sections, key=lambda section: (round(dot(section.centre, run), 6), section.centre))
+        # Those in one plane, as drafting views are, keep the order in which they were given.
+        return sorted(
+            sections, key=lambda section: (round(dot(section.centre, run), 6), min(section.positions))
+        )
     # Round a bend no one direction will do, so the run grows from whichever end has the nearest section.
     chain, rest = sections[:1], sections[1:]
     while rest:

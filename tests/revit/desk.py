@@ -2,16 +2,18 @@
 
 import builtins
 import json
+import os
 import sys
 import time
 import traceback
 import webbrowser
+from itertools import count
 from pathlib import Path
 
 import clr
 
 EXTENSION, ASSEMBLY = map(Path, sys.argv[1:])
-sys.path += [str(ASSEMBLY.parent), str(EXTENSION / "lib")]
+sys.path[:0] = [str(ASSEMBLY.parent), str(EXTENSION / "lib")]
 clr.AddReference("RevitAPI")
 clr.AddReference("RevitAPIUI")
 
@@ -29,6 +31,12 @@ class Desk:
     def close(self):
         builtins.__revit__ = User.Open(None)
 
+    def remember(self, contract):
+        """What the Contract button does, without waiting for the core."""
+        from sectiongate_revit.memory import Memory
+
+        Memory(self.tunnel.rig.Document).keep(contract=contract)
+
     def select(self, names):
         ids = net_list(DB.ElementId, (self.tunnel.named[name].Id for name in names))
         self.revit.ActiveUIDocument.Selection.SetElementIds(ids)
@@ -42,6 +50,12 @@ class Desk:
         for name in [name for name in sys.modules if name.startswith("sectiongate")]:
             del sys.modules[name]
 
+    def hold_escape_from_case(self, number):
+        from sectiongate_revit import mutation
+
+        cases = count(1)
+        mutation.escape_is_down = lambda: next(cases) >= number
+
     def press(self, button, answers=(), picks=None):
         """Runs a button's script as pyRevit does, and reports what a user would then find."""
         rig, opened = self.tunnel.rig, []
@@ -53,9 +67,9 @@ class Desk:
         User.Picks = picks and net_list(DB.Element, (self.tunnel.named[name] for name in picks))
         User.LooksAt = None
         [script] = EXTENSION.glob(f"*.tab/*.panel/{button}.pushbutton/*script.py")
-        before, regenerations, started = rig.Contents, rig.Regenerations, time.perf_counter()
+        before, regenerations, started = rig.Contents, rig.Regenerations, self.cpu_s()
         exec(compile(script.read_bytes(), str(script), "exec"), {"__file__": str(script)})
-        seconds = time.perf_counter() - started
+        add_in_cpu_s, core_cpu_s = (now - started[n] for n, now in enumerate(self.cpu_s()))
         selected = {str(number) for number in self.revit.ActiveUIDocument.Selection.GetElementIds()}
         return {
             "dialogs": [list(dialog) for dialog in User.Dialogs],
@@ -67,8 +81,13 @@ class Desk:
             "looks_at_mm": User.LooksAt and in_mm(User.LooksAt),
             "opened": opened,
             "lofts": [loft_data(shape) for shape in self.shapes()],
-            "seconds": seconds,
+            "add_in_cpu_s": add_in_cpu_s,
+            "core_cpu_s": core_cpu_s,
         }
+
+    def cpu_s(self):
+        """Of this thread outside the scene, and of the cores that it started (not on Windows)."""
+        return time.thread_time() - self.tunnel.drawing_s, sum(os.times()[2:4])
 
     def shapes(self):
         return DB.FilteredElementCollector(self.tunnel.rig.Document).OfClass(DB.DirectShape).ToElements()

@@ -44,6 +44,19 @@ COUNT = '\n[parts.bolts]\ncount = "bolts"\n'
 LOFT = '\n[[lofts]]\npart = "lining"\n'
 NAMES = '\n[revit]\nparts.road = "Carriageway"\nparameters.r = "Inner Radius"\n'
 CONTRACT = HEAD + TILT + BOLTS + LINING + ROAD + COUNT + LOFT + NAMES
+GLOBALS = (
+    'parameters.r = "Inner Radius"\n',
+    'parameters.r = { name = "{frame} Inner Radius", kind = "global" }\n'
+    + "".join(f'parameters.{name} = "{{frame}} {name}"\n' for name in ("lining", "tilt", "bolts")),
+)
+
+
+def report_of(gate, folder="gate-results"):
+    return json.loads((gate.parent / folder / "report.json").read_bytes())
+
+
+def codes_of(gate):
+    return {finding["code"] for finding in report_of(gate)["findings"] if finding["blocking"]}
 
 
 def write_project(folder, contract=CONTRACT, frames=FRAMES):
@@ -63,7 +76,7 @@ def write_project(folder, contract=CONTRACT, frames=FRAMES):
 
 
 class Revit:
-    """Calls the methods of desk.Desk. Revit 2023 gets the oldest Python and pythonnet, and 2026 the newest."""
+    """Calls the methods of desk.Desk. 2023 gets the oldest Python and pythonnet, and 2026 the newest."""
 
     def __init__(self, year, folder):
         sources = [HERE / "standins" / f"{name}.cs" for name in ("Geometry", "Document", "Rig")]
@@ -104,9 +117,6 @@ class Revit:
     def start(self, folder, contract=CONTRACT, frames=FRAMES, **scene):
         """Opens a document with everything selected, and chooses its contract."""
         self.open(path=folder / "tunnel.rvt", frames=frames, **scene)
-        if contract:
-            gate = write_project(folder, contract, frames)
-            chosen = self.press("Contract", gate)
-            assert chosen.headline == "The contract is set", chosen.text
-            return gate
-        return None
+        gate = contract and write_project(folder, contract, frames)
+        self.remember(gate)
+        return gate

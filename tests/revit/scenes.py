@@ -1,6 +1,7 @@
 """One tunnel, modelled in each of the ways that the add-in reads. This runs inside desk.py."""
 
 from math import cos, pi, radians, sin, tau
+from time import thread_time
 
 from Autodesk.Revit import DB
 from StandIn import Rig
@@ -51,7 +52,7 @@ class Tunnel:
     ):
         self.rig, self.frames, self.bend_mm = Rig(path, drawn_as == "family"), frames, bend_mm
         self.named, self.owners, self.frozen, self.flaws = {}, {}, {}, {}
-        self.traits = traits or {}
+        self.traits, self.drawing_s = traits or {}, 0.0
         for frame in frames:
             instance = kind = None
             if drawn_as in ("instances", "solids"):
@@ -106,7 +107,7 @@ class Tunnel:
         outer = inner + self.value(frame, "lining")
         flaw, size_mm = self.flaws.get(frame, ("", 0))
         corners = [(-outer, 0), (-outer, -outer), (outer, -outer), (outer, 0)]
-        runs = list(zip(corners, corners[1:]))
+        runs = [(corners[n], corners[n + 1]) for n in range(3)]
         if flaw in ("sliver", "gap"):
             runs[1:2] = [(corners[1], (1000, -outer)), ((1000 + size_mm, -outer), corners[2])]
             runs += [((1000, -outer), (1000 + size_mm, -outer))] * (flaw == "sliver")
@@ -141,7 +142,13 @@ class Tunnel:
         return Rig.LineOf(point(200 * number, 0), point(200 * number, 500))
 
     def draw(self, element, build):
-        Rig.Draw(element, Func[List[DB.GeometryObject]](lambda: net_list(DB.GeometryObject, build())))
+        def timed():
+            started = thread_time()
+            geometry = net_list(DB.GeometryObject, build())
+            self.drawing_s += thread_time() - started
+            return geometry
+
+        Rig.Draw(element, Func[List[DB.GeometryObject]](timed))
         return element
 
     def draw_instances(self, frame):

@@ -27,9 +27,9 @@ CODES: dict[str, Code] = {
         "A parameter in the document does not have the workbook's value.",
         "Set it to the workbook's value, or correct the workbook.",
     ),
-    "REVIT_REGENERATION_REFUSED": Code(
-        "Revit would not regenerate the document with the values of a case.",
-        "Free the constraint that Revit names, or give the parameter a step or range that the design allows.",
+    "REVIT_STATION_DIFFERS": Code(
+        "A section does not stand at its station on the alignment.",
+        "Move the section, or correct the station or [revit] alignment_start_mm.",
     ),
     "REVIT_DOCUMENT_NOT_RESTORED": Code(
         "After the mutation test was rolled back, the document did not measure as it had before.",

@@ -8,6 +8,18 @@ from msgspec.structs import replace
 from sectiongate.contract.terms import Reference, Terms, Words
 
 
+class RevitPolicy(Terms, rename="camel"):
+    # People type into Revit what its dialogs show, which is rounded: to the millimetre, or to two decimals.
+    value_mm: float = 0.5
+    value_deg: float = 0.005
+    value_plain: float = 1e-6
+    # Stations are rounded too, and distance along a spline is only estimated.
+    station_mm: float = 5.0
+
+
+POLICY = RevitPolicy()
+
+
 class RevitParameter(Terms):
     """`r1 = "R1"` is short for `r1 = { name = "R1" }`."""
 

@@ -1,14 +1,14 @@
-"""Compares the values that a Revit document holds with the workbook's."""
+"""Compares the values and stations that a Revit document holds with the workbook's."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from sectiongate.contract.policy import POLICY
+from sectiongate.contract.revit import POLICY
 from sectiongate.evidence.inputs import Inputs
 from sectiongate.evidence.readings import Fault
+from sectiongate.geometry.curves import Frame
 from sectiongate.units import figure, inner_unit
 
-# People type into Revit what its dialogs show, which is rounded: to the millimetre, or to two decimals.
-_TOLERANCES = {"mm": POLICY.wiring.dimension_mm, "deg": 0.005, "": 1e-6}
+_TOLERANCES = {"mm": POLICY.value_mm, "deg": POLICY.value_deg, "": POLICY.value_plain}
 
 
 def value_faults(inputs: Inputs, held: Mapping[str, Mapping[str, Sequence[float | str]]]) -> Iterator[Fault]:
@@ -36,3 +36,21 @@ def value_faults(inputs: Inputs, held: Mapping[str, Mapping[str, Sequence[float 
                         found=shown[0],
                         size=size,
                     )
+
+
+def station_faults(inputs: Inputs, frames: Mapping[str, Frame]) -> Iterator[Fault]:
+    for frame in inputs.frames:
+        found_mm = frames[frame.name].station_mm if frame.name in frames else None
+        if found_mm is None or frame.station_mm is None:
+            continue
+        if (size := round(abs(found_mm - frame.station_mm), 3)) > POLICY.station_mm:
+            found, expected = figure(found_mm, "mm"), figure(frame.station_mm, "mm")
+            yield Fault(
+                code="REVIT_STATION_DIFFERS",
+                key="frames.station",
+                message=f"The section stands at {found} along the alignment, but its station is {expected}.",
+                frame=frame.name,
+                expected=expected,
+                found=found,
+                size=size,
+            )

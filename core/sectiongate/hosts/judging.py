@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -11,10 +12,13 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from sectiongate.checks.wiring.follow_ups import next_follow_ups
 from sectiongate.codes import CATALOGUE
+from sectiongate.contract.schema import Gate
 from sectiongate.errors import GateError, listed
+from sectiongate.evidence.readings import BASELINE
 from sectiongate.evidence.report import Report
-from sectiongate.evidence.runs import Recording, Run
+from sectiongate.evidence.runs import Case, Recording, Run
 from sectiongate.files import read_bytes, write_atomically
 from sectiongate.gate.check import check
 from sectiongate.gate.decide import approve
@@ -26,12 +30,12 @@ from sectiongate.geometry.curves import Frame
 from sectiongate.geometry.snapshot import parse_frames
 from sectiongate.guard.lock import lock_path
 from sectiongate.hosts import requests
-from sectiongate.hosts.document_values import value_faults
-from sectiongate.hosts.planning import plan_stamp
+from sectiongate.hosts.document_values import station_faults, value_faults
+from sectiongate.hosts.planning import case_data, plan_stamp
 from sectiongate.hosts.stamps import input_stamps, stamps_of
 from sectiongate.hosts.verdicts import Verdict, stale_verdict, verdict_of
 from sectiongate.models.hashes import declared_files, model_hashes
-from sectiongate.models.plan import baseline_case, plan_cases
+from sectiongate.models.plan import Plan, baseline_case
 from sectiongate.models.recording import build_recording, encode_recording
 
 _HOST = "The host's geometry"
@@ -53,9 +57,14 @@ def check_runs(request: requests.Check) -> Verdict:
         results.retire()
     if request.stamp not in (None, plan_stamp(project, request.workbooks)):
         return stale_verdict(gate.contract.scope, [_REPLANNED])
-    recording = _recording(project, request)
+    plan = Plan(gate, project.sources, project.inputs, request.workbooks)
+    recording = _recording(project, plan, request)
     report = _checked(project, results, recording)
-    verdict = verdict_of(report, recording.baseline.frames, results.page, baseline_only=request.baseline_only)
+    baseline_only = request.can_run_more and len(request.runs) == 1
+    verdict = verdict_of(report, recording.baseline.frames, results.page, baseline_only=baseline_only)
+    if request.can_run_more and not report.technical_pass:
+        wanted = plan.cases[1:] if verdict.state == "stale" else _follow_ups(gate, plan, recording)
+        verdict = replace(verdict, cases=[case_data(plan.cases[0], case, {}) for case in wanted])
     if any(relation.python for relation in gate.contract.relations.values()):
         # Nobody knows which files a user's own check reads.
         return verdict
@@ -69,24 +78,39 @@ def check_runs(request: requests.Check) -> Verdict:
     return replace(verdict, rests_on=rests_on | stamps_of(written))
 
 
-def _recording(project: Project, request: requests.Check) -> Recording:
-    gate, sources, inputs, _ = project
+def _follow_ups(gate: Gate, plan: Plan, recording: Recording) -> list[Case]:
+    return [
+        case for wanted in next_follow_ups(gate.contract, recording.runs) if (case := plan.part_of(*wanted))
+    ]
+
+
+def _recording(project: Project, plan: Plan, request: requests.Check) -> Recording:
+    gate, inputs = project.gate, project.inputs
     if twice := [case for case, count in Counter(run.case for run in request.runs).items() if count > 1]:
         raise GateError(_HOST, f"these cases came twice: {listed(twice)}.", "Hand in each case once.")
     if unknown := {fault.code for fault in request.faults} - CATALOGUE.keys():
         raise GateError(
             _HOST, f"there is no code {listed(sorted(unknown))}.", "Run `sectiongate install` again."
         )
+    cases = {case.id: case for case in plan.cases}
+    for run in request.runs:
+        if run.follows in cases and (case := plan.part_of(cases[run.follows], run.levers, run.case)):
+            cases.setdefault(case.id, case)
+    results = {
+        run.case: run.error if run.error or run.frames is None else _frames(run.frames)
+        for run in request.runs
+    }
+    baseline = results.get(BASELINE)
+    differences = value_faults(inputs, request.document_values)
+    if gate.contract.geometry.host == "revit" and isinstance(baseline, dict):
+        differences = chain(differences, station_faults(inputs, baseline))
     return build_recording(
         gate,
-        plan_cases(gate, sources, inputs, request.workbooks),
-        {
-            run.case: run.error if run.error or run.frames is None else _frames(run.frames)
-            for run in request.runs
-        },
+        list(cases.values()),
+        results,
         through_workbook=request.workbooks,
         model_hashes=model_hashes(gate, [*map(Path, request.model_files), *declared_files(gate)]),
-        faults=(*request.faults, *value_faults(inputs, request.document_values)),
+        faults=(*request.faults, *differences),
     )
 
 
@@ -147,7 +171,8 @@ def export(request: requests.Record) -> dict[str, str]:
             )
         content = read_bytes(results.geometry)
     elif request.stamp in (None, plan_stamp(project, request.workbooks)):
-        content = encode_recording(project.gate, project.inputs, _recording(project, request))
+        plan = Plan(project.gate, project.sources, project.inputs, request.workbooks)
+        content = encode_recording(project.gate, project.inputs, _recording(project, plan, request))
     else:
         raise GateError(project.gate.path, _REPLANNED, "Run the cases again, then export.")
     write_atomically(target, content)

@@ -1,7 +1,7 @@
 """What a host needs to know before it regenerates: frames, values and cases."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -32,13 +32,7 @@ def describe(request: requests.Parameters | requests.Plan) -> dict[str, Any]:
             rests_on |= stamps_of(path for books in copies for path in books.values())
         answer["stamp"] = stamp
         answer["cases"] = [
-            {
-                "id": case.id,
-                "values": case.values,
-                "changed": _changed(cases[0], case),
-                "workbooks": {source: str(path) for source, path in books.items()},
-            }
-            for case, books in zip(cases, copies, strict=True)
+            case_data(cases[0], case, books) for case, books in zip(cases, copies, strict=True)
         ]
     return answer | {"restsOn": rests_on}
 
@@ -72,11 +66,17 @@ def _contract_data(project: Project) -> dict[str, Any]:
     }
 
 
-def _changed(baseline: Case, case: Case) -> list[str]:
+def case_data(baseline: Case, case: Case, copies: Mapping[str, Path]) -> dict[str, Any]:
     today = baseline.values
-    return sorted(
-        {name for f, values in case.values.items() for name in values if values[name] != today[f][name]}
-    )
+    changed = {name for f, values in case.values.items() for name in values if values[name] != today[f][name]}
+    return {
+        "id": case.id,
+        "values": case.values,
+        "changed": sorted(changed),
+        "workbooks": {source: str(path) for source, path in copies.items()},
+        "follows": case.follows,
+        "levers": list(case.moves) if case.follows else [],
+    }
 
 
 def _write_copies(project: Project, cases: Sequence[Case], out: Path, stamp: str) -> list[dict[str, Path]]:

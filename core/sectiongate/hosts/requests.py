@@ -38,6 +38,9 @@ class HostRun(Immutable, forbid_unknown_fields=True):
     case: str
     frames: dict[str, Any] | None = None
     error: str = ""
+    # A follow-up says what it is, as the core gave it.
+    follows: str = ""
+    levers: list[str] = []
 
 
 class Check(AboutResults):
@@ -48,7 +51,9 @@ class Check(AboutResults):
     faults: list[Fault] = []
     # By frame and parameter, its value in each element of the document that has it.
     document_values: dict[str, dict[str, list[float | str]]] = {}
-    baseline_only: bool = False  # the cases will follow, unless the baseline already fails
+    # The host will run the cases that the answer lists: the planned ones if it sent a sound baseline alone,
+    # and after a failure those that single out the parameter to blame.
+    can_run_more: bool = False
 
 
 class Record(Check):

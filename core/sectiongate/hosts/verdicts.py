@@ -17,7 +17,7 @@ State = Literal["passed", "failed", "stale", "awaiting approval"]
 _CAUSES_IN_TEXT = 3
 # Wide enough to take in both sides of a gap or a short segment.
 _THROUGH_MM = 1.0
-_AWAITS_CASES = {"CASE_MISSING"}
+_AWAITS_CASES = {"CASE_MISSING", "MUTATION_NOT_RUN"}
 
 
 class ShownPlace(Immutable, rename="camel"):
@@ -49,7 +49,7 @@ class Verdict(Immutable, rename="camel"):
     report: str = ""
     evidence_hash: str = ""
     findings: tuple[ShownFinding, ...] = ()
-    needs_cases: bool = False
+    cases: Sequence[object] = ()  # to run, and then ask again
     lofts: Sequence[object] = ()
     rests_on: Stamps = {}
 
@@ -90,7 +90,6 @@ def verdict_of(
         report=str(page) if page.exists() else "",
         evidence_hash=report.evidence_hash,
         findings=tuple(_shown(finding, frames) for cause in causes for finding in cause),
-        needs_cases=state == "stale",
     )
 
 

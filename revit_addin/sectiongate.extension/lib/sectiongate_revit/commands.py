@@ -22,25 +22,20 @@ def validate(session: Session) -> None:
         session.keep_checked(elements)
         session.present(ask("preloft", frames=frames, out=str(session.memory.folder)))
         return
-    recorder = _recorder(session, elements)
-    # Regenerating is slow, so a document that is wrong as it stands is told so first.
-    verdict = ask("check", gate=session.gate, baselineOnly=True, **recorder.request())
-    if verdict["needsCases"]:
-        # Earlier cases are never reused: a dimension can lose its label with nothing moving.
-        recorder.regenerate()
-        verdict = ask("check", gate=session.gate, **recorder.request())
-    session.present(verdict)
+    # The baseline goes first, so that a document that is wrong as it stands is told so at once.
+    # Earlier cases are never reused: a dimension can lose its label with nothing moving.
+    recorder = _recorder(session, elements, ask("plan", gate=session.gate))
+    session.present(recorder.verdict(session.gate), recorder.account)
 
 
 def mutation_test(session: Session) -> None:
-    gate = session.require_gate()
-    recorder = _recorder(session, session.chosen())
-    account = recorder.regenerate()
-    session.present(ask("check", gate=gate, **recorder.request()), account)
+    plan = ask("plan", gate=(gate := session.require_gate()))
+    recorder = _recorder(session, session.chosen(), plan)
+    recorder.regenerate(plan["cases"][1:])
+    session.present(recorder.verdict(gate), recorder.account)
 
 
-def _recorder(session: Session, elements: Sequence[Any]) -> Recorder:
-    plan = ask("plan", gate=session.gate)
+def _recorder(session: Session, elements: Sequence[Any], plan: Mapping[str, Any]) -> Recorder:
     layout = Layout(session.document, elements, plan)
     session.keep_checked(elements)
     return Recorder(layout, plan)

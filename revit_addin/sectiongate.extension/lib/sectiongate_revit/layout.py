@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -47,6 +47,7 @@ class Layout:
         self._alignment = self._find_alignment()
         # The elements that are cut, and for each of the others the frames that it has curves in.
         self._solids: list[str] = []
+        self._near_solids: dict[str, list[str]] = {}  # by frame
         self._homes: dict[str, list[str]] = {}
         self._named_parts: dict[str, str] = {}
         self.places: dict[str, Place] = {}
@@ -62,12 +63,19 @@ class Layout:
             for stroke in self._shapes(element_id)[0]:
                 name = homes[0] if len(homes) == 1 else self._nearest(homes, stroke.point(0.5))
                 found[name].setdefault(self._part(stroke), []).append(stroke)
-        bodies = {element_id: self._shapes(element_id)[1] for element_id in self._solids}
-        for name, place in self.places.items():
-            met = [body for element_id in place.element_ids for body in bodies.get(element_id, ())]
-            for stroke in cut((body._replace(style=self._part(body)) for body in met), place.plane):
-                found[name].setdefault(stroke.style, []).append(stroke)
+        for name, stroke in self._cuts():
+            found[name].setdefault(stroke.style, []).append(stroke)
         return found
+
+    def _cuts(self) -> Iterator[tuple[str, Stroke]]:
+        """By frame, the outlines of the solids, each with its part for a style."""
+        bodies = {
+            element_id: [body._replace(style=self._part(body)) for body in self._shapes(element_id)[1]]
+            for element_id in self._solids
+        }
+        for name, element_ids in self._near_solids.items():
+            near = (body for element_id in element_ids for body in bodies[element_id])
+            yield from ((name, stroke) for stroke in cut(near, self.places[name].plane))
 
     def frames(self, strokes: Strokes | None = None) -> dict[str, Any]:
         """The "frames" of a snapshot. Numbers are copied at once, since any change voids Revit's curves."""
@@ -235,7 +243,11 @@ class Layout:
                     "Extend it, or correct [revit] alignment_start_mm."
                 )
             place = self.places.setdefault(name, Place(alignment.plane_at(station), station, []))
-            place.element_ids.extend(owner for owner, box in boxes.items() if _straddles(box, place.plane))
+            self._near_solids[name] = [owner for owner, box in boxes.items() if _straddles(box, place.plane)]
+        # A solid that only ends at a station does not have that frame's parameters.
+        for name, stroke in self._cuts():
+            if stroke.element_id not in self.places[name].element_ids:
+                self.places[name].element_ids.append(stroke.element_id)
 
 
 def _folded(name: str) -> str:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from sectiongate_bridge.core import ask
 from sectiongate_bridge.errors import BridgeError
 from sectiongate_revit.api import Exceptions
 from sectiongate_revit.layout import Layout
@@ -17,7 +18,7 @@ _NOT_RESTORED = "After the rollback, the document does not measure as it did bef
 
 
 class Recorder:
-    """Measures the baseline when it is made. `request()` is what the core's `check` takes."""
+    """Measures the baseline when it is made."""
 
     def __init__(self, layout: Layout, plan: Mapping[str, Any]) -> None:
         self._layout, self._plan = layout, plan
@@ -25,20 +26,29 @@ class Recorder:
         self._frames, self._values = layout.frames(), self._parameters.present()
         self._runs = [{"case": plan["cases"][0]["id"], "frames": self._frames}]
         self._faults: list[dict[str, Any]] = []
+        self.account = ""  # what was regenerated, and whether the document came back as it was
 
-    def request(self) -> dict[str, Any]:
-        return {
-            "stamp": self._plan["stamp"],
-            "runs": self._runs,
-            "documentValues": self._values,
-            "faults": self._parameters.faults + self._faults,
-        }
+    def verdict(self, gate: str) -> dict[str, Any]:
+        """Asks the core, and regenerates for as long as it wants more cases."""
+        while True:
+            verdict = ask(
+                "check",
+                gate=gate,
+                stamp=self._plan["stamp"],
+                runs=self._runs,
+                documentValues=self._values,
+                faults=self._parameters.faults + self._faults,
+                canRunMore=True,
+            )
+            # A document that did not come back as it was is not changed any further.
+            if not verdict["cases"] or self._faults:
+                return verdict
+            self.regenerate(verdict["cases"])
 
-    def regenerate(self) -> str:
-        """Says what was done, and whether the document came back as it was."""
+    def regenerate(self, cases: Sequence[Mapping[str, Any]]) -> None:
         require_editable(self._layout.document)
         try:
-            for case in self._plan["cases"][1:]:
+            for case in cases:
                 if escape_is_down():
                     raise BridgeError(_CANCELLED)
                 self._runs.append(self._run(case))
@@ -46,28 +56,19 @@ class Recorder:
             cancelled = isinstance(error, Exceptions.OperationCanceledException)
             cause = _CANCELLED if cancelled else str(error).partition("\n")[0]
             raise BridgeError(f"{cause} {self._measure_again()}") from error
-        return f"Cases regenerated: {len(self._runs) - 1}. {self._measure_again()}"
+        self.account = f"Cases regenerated: {len(self._runs) - 1}. {self._measure_again()}"
 
     def _run(self, case: Mapping[str, Any]) -> dict[str, Any]:
+        run = {"case": case["id"], "follows": case["follows"], "levers": case["levers"]}
         changes = self._parameters.changes(self._plan["cases"][0]["values"], case["values"])
         with undone(self._layout.document):
             try:
-                with committed(self._layout.document, f"sectiongate case {case['id']}"):
+                with committed(self._layout.document, f"sectiongate {case['id']}"):
                     write(changes)
                 confirm(changes)
             except RefusedError as refusal:
-                changed = ", ".join(case["changed"]) or "nothing"
-                self._faults.append(
-                    {
-                        "code": "REVIT_REGENERATION_REFUSED",
-                        "key": f"cases.{case['id']}",
-                        "message": f"Revit refused a change of {changed}: {refusal}",
-                        "case": case["id"],
-                        "parameters": case["changed"],
-                    }
-                )
-                return {"case": case["id"], "error": str(refusal)}
-            return {"case": case["id"], "frames": self._layout.frames()}
+                return {**run, "error": f"Revit refused: {refusal}"}
+            return {**run, "frames": self._layout.frames()}
 
     def _measure_again(self) -> str:
         if _same([self._frames, self._values], [self._layout.frames(), self._parameters.present()]):

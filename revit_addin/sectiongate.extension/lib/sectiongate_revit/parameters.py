@@ -75,7 +75,7 @@ class Parameters:
                 "REVIT_PARAMETER_AMBIGUOUS", frame, name, f'Several {kinds} parameters are named "{wanted}".'
             )
         elif wrong := {slot.holds() for slot in slots} - {needed}:
-            message = f'"{wanted}" holds {_HOLDS[min(wrong)]}, but {name} is {_HOLDS[needed]}.'
+            message = f'"{wanted}" holds {_HOLDS[min(wrong)]}, but the contract needs {_HOLDS[needed]}.'
             self._fault("REVIT_PARAMETER_TYPE", frame, name, message)
         elif any(slot.read() is None for slot in slots):
             self._fault("REVIT_PARAMETER_MISSING", frame, name, f'"{wanted}" has no value.')

@@ -105,7 +105,10 @@ class Reader:
     def shapes(self, element: Any) -> tuple[list[Stroke], list[Body]]:
         unique_id = element.UniqueId
         if isinstance(element, DB.CurveElement):
-            return strokes_of(element.GeometryCurve, unique_id, element.LineStyle.Name), []
+            line_style = element.LineStyle
+            return strokes_of(
+                element.GeometryCurve, unique_id, "" if line_style is None else line_style.Name
+            ), []
         category = "" if element.Category is None else element.Category.Name
         strokes: list[Stroke] = []
         bodies = []
