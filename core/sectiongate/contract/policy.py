@@ -4,6 +4,7 @@ from sectiongate.contract.drawings import RasterPolicy
 from sectiongate.contract.lofts import LoftPolicy
 from sectiongate.contract.parts import WiringPolicy
 from sectiongate.contract.relations import RelationPolicy
+from sectiongate.contract.revit import RevitPolicy
 from sectiongate.contract.terms import Terms
 
 
@@ -13,6 +14,7 @@ class Policy(Terms, rename="camel"):
     raster: RasterPolicy = RasterPolicy()
     relations: RelationPolicy = RelationPolicy()
     lofts: LoftPolicy = LoftPolicy()
+    revit: RevitPolicy = RevitPolicy()
 
 
 POLICY = Policy()

@@ -8,10 +8,11 @@ from sectiongate.evidence.drawings import DrawingEvidence
 from sectiongate.evidence.readings import Fault, Measured
 from sectiongate.evidence.report import Basis, Evidence
 from sectiongate.evidence.runs import Recording
-from sectiongate.files import hash_text, hash_value, read_bytes
+from sectiongate.files import hash_value
 from sectiongate.gate.project import Project
 from sectiongate.guard.lock import Lock
 from sectiongate.guard.roles import role_passes
+from sectiongate.models.hashes import model_hashes
 from sectiongate.models.recording import geometry_hash
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ _DRAFT = Fault(
 def gather_evidence(project: Project, lock: Lock, recording: Recording) -> "tuple[Evidence, list[Overlay]]":
     # The areas that need numpy or shapely are imported only for contracts that use them.
     gate, sources, inputs, terms = project
-    contract, model_hashes = gate.contract, dict(recording.model_hashes)
+    contract, code_hashes = gate.contract, dict(recording.model_hashes)
     of_parts, wiring = measure_wiring(gate, inputs, recording)
     of_terms = Measured(faults=project.drift_faults(lock) + ((_DRAFT,) if contract.draft else ()))
     measured = of_terms + inputs.measured + Measured(faults=recording.faults) + of_parts
@@ -33,8 +34,7 @@ def gather_evidence(project: Project, lock: Lock, recording: Recording) -> "tupl
         from sectiongate.checks.relations import custom_check_files, measure_relations
 
         measured += measure_relations(gate, inputs, recording)
-        for path in custom_check_files(gate):
-            model_hashes[path.name] = hash_text(read_bytes(path))
+        code_hashes |= model_hashes(gate, custom_check_files(gate))
     if contract.lofts:
         from sectiongate.checks.lofts import measure_lofts
 
@@ -53,7 +53,7 @@ def gather_evidence(project: Project, lock: Lock, recording: Recording) -> "tupl
             comparison_version=lock.comparison_version,
             sources=inputs.sources,
             image_hashes={drawing.name: drawing.image_hash for drawing, _ in drawings},
-            model_hashes=model_hashes,
+            model_hashes=code_hashes,
             geometry_hash=geometry_hash(recording),
         ),
         locked_terms_hash=lock.terms_hash,
