@@ -27,6 +27,7 @@ from sectiongate.sources.numbers import fold, numbers_in, read_chainage, read_nu
         ("R=6.5m", 6.5, "m"),
         ("R1 = 6500 MM", 6500, "mm"),
         ("EL. -3.20", -3.2, None),
+        ("R6500", 6500, None),
         ("Ø300", 300, None),
         ("６．５ｍ", 6.5, "m"),
         ("300㎜", 300, "mm"),
@@ -50,7 +51,10 @@ def test_a_number_with_one_meaning_is_read(text, number, unit):
     [
         *[(text, "ambiguous") for text in ("1,200", "1.200", "R=6,500 m")],
         *[(text, "several numbers") for text in ("5-6", "2x300", "1/2", "12°30'", "300 (250)", "12 34")],
-        *[(text, "not a number") for text in ("B-2", "H-300", "(800)", ">5", "<=5", "~5", "5 kN", "1.2.3")],
+        *[
+            (text, "not a number")
+            for text in ("R1", "H12", "B-2", "H-300", "(800)", ">5", "<=5", "~5", "5 kN", "1.2.3")
+        ],
         *[(text, "not a number") for text in ("nan", "inf", "1e999", "", "-", "800-", "12,34,56")],
     ],
 )

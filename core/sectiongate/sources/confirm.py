@@ -16,6 +16,7 @@ from sectiongate.sources.library import Sources
 from sectiongate.sources.numbers import WORTH, Quantity, fold, kind_of, numbers_in, one_meaning
 from sectiongate.sources.regions import Spot
 from sectiongate.sources.values import blamed, read_choice, read_figure, unit_fault
+from sectiongate.units import figure
 
 # "6-8 m" and "2 x 300" state no single figure.
 _RANGE_BEFORE, _RANGE_AFTER = re.compile(r"[0-9](?:[-~x×/]|to)$"), re.compile(r"(?:[-~x×/]|to)[0-9]")
@@ -184,4 +185,7 @@ class Confirmation:
                 )
             if not quantity.unit and not self._confirm.unit and dimension.factor == 1:
                 quantity = quantity._replace(unit="deg" if dimension.is_angle else terms.unit)
-            yield Statement(f"{source}: dimension in {dimension.place}", dimension.displayed, quantity)
+            kind = "dimension"
+            if dimension.overridden and dimension.measured is not None:
+                kind += f" (typed over; it measures {figure(dimension.measured)})"
+            yield Statement(f"{source}: {kind} in {dimension.place}", dimension.displayed, quantity)

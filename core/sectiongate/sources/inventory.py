@@ -15,11 +15,11 @@ from sectiongate.files import read_bytes, write_atomically
 from sectiongate.immutable import Immutable
 from sectiongate.sources.dxf import is_cad, open_dxf
 from sectiongate.sources.dxf.contents import DxfInventory
+from sectiongate.sources.search import PICTURE_SUFFIXES
 from sectiongate.sources.workbook import Sheet, Workbook, open_workbook
 from sectiongate.sources.workbook.contents import DefinedName, Picture, Table, Text, image_format
 
-_DPI = 200
-_DRAWINGS = (".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".gif", ".webp", ".emf", ".wmf")
+_DPI = 200  # what a drawing has unless it states another
 
 
 class SheetInventory(Immutable, rename="camel"):
@@ -69,7 +69,7 @@ def inspect_file(
 ) -> WorkbookInventory | DxfInventory | DrawingInventory:
     if is_cad(path):
         return open_dxf(path, encoding).inventory()
-    if path.suffix.lower() in _DRAWINGS:
+    if path.suffix.lower() in (".pdf", *PICTURE_SUFFIXES):
         return _drawing(path)
     return workbook_inventory(open_workbook(path, encoding))
 

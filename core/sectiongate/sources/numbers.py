@@ -49,6 +49,8 @@ _NUMBER = re.compile(
     re.IGNORECASE,
 )
 _BEFORE = re.compile(r"(?:[^=:<>]*[^=:<>\s]\s*[=:]|[='RrDdtLHWØø⌀φΦ@]|EL\.?)?\s*")
+# R6500 is a radius, but R1 and H12 are names.
+_SYMBOL = re.compile(r"[A-Za-z] ?[0-9]{1,2}['’′]?")
 _AFTER = re.compile(r"\.?\s*(?:\((?P<remark>[^0-9()]*)\)|(?i:ea|nos?|pcs|typ)\.?)?")
 _LABEL_UNIT = re.compile(
     rf"[(\[]\s*(?:(?:units?|단위|单位|単位)\s*[:=]?\s*|in\s+)?({_UNIT})\.?\s*[)\]]"
@@ -129,6 +131,8 @@ def one_meaning(quantity: Quantity, text: str) -> float:
 def _alone(text: str, decimal: str | None) -> Quantity | None:
     """The number that a text is, allowing for a symbol before it and a remark after."""
     text = text.translate(_PLAIN).strip()
+    if _SYMBOL.fullmatch(text):
+        return None
     # Searching from the last = keeps the 1 of "R1 = 6.5 m" out.
     match = _NUMBER.search(text, max(text.rfind("="), 0))
     if match and _BEFORE.fullmatch(text, 0, match.start()) and (after := _AFTER.fullmatch(text, match.end())):

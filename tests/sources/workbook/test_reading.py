@@ -1,3 +1,4 @@
+import re
 import shutil
 import struct
 import zipfile
@@ -106,6 +107,30 @@ def test_an_xls_file_has_formats_formulas_and_hidden_parts(tmp_path):
     ]
 
 
+def test_an_xls_file_has_comments_and_text_boxes(tmp_path):
+    def record(kind, body):
+        return struct.pack("<2H", kind, len(body)) + body
+
+    def shape(number, *pieces):
+        length = sum(map(len, pieces))
+        text = b"".join(record(0x3C, b"\1" + piece.encode("utf-16-le")) for piece in pieces)
+        header = record(0x1B6, struct.pack("<10x2H4x", length, 16))
+        return (
+            record(0x5D, struct.pack("<4H18x", 0x15, 18, 0x19, number))
+            + header
+            + text
+            + record(0x3C, bytes(16))
+        )
+
+    book = xlwt.Workbook()
+    book.add_sheet("S").write(0, 0, 1)
+    drawn = shape(1, "간격 ", "6 m") + shape(2, "Issue B") + record(0x1C, struct.pack("<4H4x", 3, 2, 0, 1))
+    stream = book.get_biff_data()
+    xlwt.CompoundDoc.XlsDoc().save(str(tmp_path / "a.xls"), stream[:-4] + drawn + stream[-4:])
+    notes = open_workbook(tmp_path / "a.xls").notes()
+    assert notes[:2] == [("간격 6 m", "comment", "S!C4"), ("Issue B", "text box", "S")]
+
+
 def test_an_xlsb_file_has_formats_comments_and_hidden_rows(corpus, tmp_path):
     def record(kind, body):
         return (
@@ -195,11 +220,16 @@ def test_a_file_that_cannot_be_read_says_why(tmp_path, name, change, cause):
     assert name in caught.value.where
 
 
+@pytest.mark.parametrize("declared", [True, False])
 @pytest.mark.parametrize("stray", ["XFD1048576", "Z1000000"])
-def test_a_far_away_stray_cell_is_refused(tmp_path, stray):
+def test_a_far_away_stray_cell_is_refused(tmp_path, stray, declared):
     book = book_of([[1]] if stray.startswith("X") else [])
     book["S"][stray] = "x"
     book.save(tmp_path / "a.xlsx")
+    if not declared:
+        rewrite(
+            tmp_path / "a.xlsx", "xl/worksheets/sheet1.xml", lambda xml: re.sub(b"<dimension.*?>", b"", xml)
+        )
     with pytest.raises(GateError, match=r"a\.xlsx, S: .*limit.*stray"):
         inspect_file(tmp_path / "a.xlsx")
 

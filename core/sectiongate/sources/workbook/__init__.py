@@ -78,7 +78,7 @@ def _open_excel(path: Path, content: bytes) -> Workbook:
         Sheet(
             sheet.name,
             _state(sheet.visible),
-            partial(_grid, path, values, sheet),
+            partial(_grid, path, values, contents, sheet),
             partial(markup, sheet.name),
         )
         for sheet in values.sheets_metadata
@@ -89,23 +89,27 @@ def _open_excel(path: Path, content: bytes) -> Workbook:
 
 
 def _grid(
-    path: Path, values: CalamineWorkbook, entry: SheetMetadata
+    path: Path, values: CalamineWorkbook, contents: Contents, entry: SheetMetadata
 ) -> tuple[list[list[CellValue]], list[Area]]:
-    def too_large(reach: str) -> GateError:
+    def too_large(extent: Area | None) -> GateError:
         remedy = "Delete the stray cells far from the rest (Ctrl+End leads there), or split the sheet."
-        return GateError(f"{path}, {entry.name}", f"{reach} over the limit of {MAX_CELLS:,} cells.", remedy)
+        problem = f"its values spread across {extent or 'a range'}, over the limit of {MAX_CELLS:,} cells."
+        return GateError(f"{path}, {entry.name}", problem, remedy)
 
     with reading(path):
         if entry.typ == SheetTypeEnum.ChartSheet:
             return [], []
+        # Calamine sets memory aside for every blank cell too, up to 3 GB, before its own limit stops it.
+        if extent := contents.oversize(entry.name):
+            raise too_large(extent)
         try:
             sheet = values.get_sheet_by_name(entry.name, load_merged_cells=True)
         except CalamineError as error:
             if "Cell limit" in str(error):
-                raise too_large("its values spread") from error
+                raise too_large(None) from error
             raise
         if (extent := Area(0, 0, *(sheet.end or (0, 0)))).size > MAX_CELLS:
-            raise too_large(f"its values spread across {extent}, which is")
+            raise too_large(extent)
         rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
         return cast(list[list[CellValue]], rows), [
             Area(*first, *last) for first, last in sheet.merged_cell_ranges

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from sectiongate.contract.addresses import Area
 from sectiongate.immutable import Immutable
 from sectiongate.sources.workbook.cells import Markup
 
@@ -63,6 +64,10 @@ def image_format(content: bytes) -> str:
 
 class Contents:
     """The base of each format's reader. As it stands it is a file with nothing but values."""
+
+    def oversize(self, sheet: str) -> Area | None:
+        """How far the values spread, if that can be seen to be over the limit without reading them."""
+        return None
 
     def markup(self, sheet: str) -> Markup:
         return Markup()

@@ -10,19 +10,22 @@ from xml.etree.ElementTree import Element, iterparse
 
 from sectiongate.contract.addresses import (
     MAX_ROWS,
+    Area,
     Cell,
     cell_name,
     parse_area,
     parse_cell,
 )
 from sectiongate.sources.workbook.cells import PERCENT_FORMATS, Markup, may_show_unit
-from sectiongate.sources.workbook.contents import DefinedName, Picture, Table, Text
+from sectiongate.sources.workbook.contents import MAX_CELLS, DefinedName, Picture, Table, Text
 from sectiongate.sources.workbook.formulas import shifted
 from sectiongate.sources.workbook.package import Package, attribute, local
 
 _YES = ("1", "true")
 # Parsing a sheet in Python takes five times as long as reading its values, so byte searches come first.
 _MARKUP = re.compile(rb"[<:]f[ >]|hidden=.[1t]| vm=")
+_DECLARED_SIZE = re.compile(rb'dimension ref="[A-Z0-9]+:([A-Z]+[0-9]+)"')
+_VALUED_CELL = re.compile(rb' r="([A-Z]+)([0-9]+)"[^>]*(?<!/)>\s*<(?!/)')
 _NO_RESULT = re.compile(rb"f>\s*(?:</(?:\w+:)?c>|<v ?/>|<v></v>)")
 _PAGE_TEXT = re.compile(rb"(?:odd|even|first)(?:Header|Footer)>([^<]+)</")
 
@@ -60,6 +63,17 @@ class Xlsx(Package):
                 if may_show_unit(code := codes.get(int(style.get("numFmtId", 0)), "")):
                     found[str(number)] = code
         return found
+
+    def oversize(self, sheet: str) -> Area | None:
+        xml = self._sheet_xml.get(sheet, b"")
+        declared = _DECLARED_SIZE.search(xml, 0, 5000)
+        if not declared or parse_area(f"A1:{declared[1].decode()}").size <= MAX_CELLS:
+            return None
+        # The declared size counts cells that are only formatted, and those do no harm.
+        columns, rows = zip((b"A", b"1"), *_VALUED_CELL.findall(xml), strict=True)
+        last = max(set(columns), key=lambda letters: (len(letters), letters)).decode()
+        extent = parse_area(f"A1:{last}{max(map(int, rows))}")
+        return extent if extent.size > MAX_CELLS else None
 
     def markup(self, sheet: str) -> Markup:
         markup, xml = Markup(), self._sheet_xml.get(sheet, b"")
