@@ -7,6 +7,8 @@ import platform
 from math import dist
 from pathlib import Path
 
+import clr
+
 from sectiongate_bridge.core import ask
 from sectiongate_bridge.errors import BridgeError
 from sectiongate_dynamo.conversions import (
@@ -31,7 +33,7 @@ def self_check(refresh: object) -> Outputs:
             (converted,) = curves_from_dynamo(arc, plane, plane_from_dynamo(plane, "m"))
     sent = {"text": "터널 Ø", "curve": converted.curve}
     lines = [
-        f"Package {_VERSION} on Python {platform.python_version()}.",
+        f"Package {_VERSION} on Python {platform.python_version()}, pythonnet {clr.__version__}.",
         f"Graph: {graph_path() or 'not saved'}",
     ]
     try:

@@ -12,7 +12,7 @@ from sectiongate.hosts.install_dynamo import install
 from tests.hosts.dynamo.player import PRELUDE, Player, add, new_graph, save, watch_all
 from tests.support import run, write_book
 
-FRAMES, PARAMETERS = 66, 23  # one case for each parameter, and the baseline twice
+FRAMES, PARAMETERS = 66, 22  # 25 cases: one for each parameter, one for all, and the baseline twice
 
 # An arch on a box, which every parameter moves, so that no two can share a case.
 SECTION = f"""{PRELUDE}

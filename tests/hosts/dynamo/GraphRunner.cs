@@ -27,12 +27,14 @@ class Graph
     {
         var json = JsonNode.Parse(File.ReadAllText(path));
         (Uuid, Name, Folder) = ((string)json["Uuid"], (string)json["Name"], Path.GetDirectoryName(path));
-        var names = json["View"]["NodeViews"].AsArray().ToDictionary(view => (string)view["Id"], view => (string)view["Name"]);
+        var names = json["View"]["NodeViews"].AsArray()
+            .ToDictionary(view => (string)view["Id"], view => (string)view["Name"]);
         string[] Ids(JsonNode ports) => ports.AsArray().Select(port => (string)port["Id"]).ToArray();
         Nodes = json["Nodes"].AsArray().Select(node => new Node(
             node, ((string)node["ConcreteType"]).Split(',')[0].Split('.')[^1], names[(string)node["Id"]],
             Ids(node["Inputs"]), Ids(node["Outputs"]))).ToArray();
-        Feeds = json["Connectors"].AsArray().ToDictionary(wire => (string)wire["End"], wire => (string)wire["Start"]);
+        Feeds = json["Connectors"].AsArray()
+            .ToDictionary(wire => (string)wire["End"], wire => (string)wire["Start"]);
         Owners = Nodes.SelectMany(node => node.Outputs, (node, port) => (port, node)).ToDictionary();
     }
 
@@ -86,7 +88,8 @@ class GraphRunner(JsonNode request, string packageFolder)
         {
             if (values.TryGetValue(node, out var known)) return known;
             var inputs = node.Inputs.Select(port => graph.Feeds.TryGetValue(port, out var start)
-                ? Outputs(graph.Owners[start])[Array.IndexOf(graph.Owners[start].Outputs, start)] : Type.Missing).ToList();
+                ? Outputs(graph.Owners[start])[Array.IndexOf(graph.Owners[start].Outputs, start)]
+                : Type.Missing).ToList();
             var (began, alive) = (Stopwatch.GetTimestamp(), DesignScriptEntity.Undisposed);
             try
             {
@@ -119,8 +122,10 @@ class GraphRunner(JsonNode request, string packageFolder)
             case "PythonNode": return [PythonNodes.Run((string)node.Json["Code"], inputs)];
             case "DSFunction": return [Library((string)node.Json["FunctionSignature"], inputs)];
             case "CodeBlockNodeModel":
-                var variables = node.Json["Inputs"].AsArray().Select(port => (string)port["Name"]).Zip(inputs).ToDictionary();
-                return ((string)node.Json["Code"]).TrimEnd(';').Split(";\n").Select(code => Expression(code, variables)).ToArray();
+                var variables = node.Json["Inputs"].AsArray()
+                    .Select(port => (string)port["Name"]).Zip(inputs).ToDictionary();
+                return ((string)node.Json["Code"]).TrimEnd(';').Split(";\n")
+                    .Select(code => Expression(code, variables)).ToArray();
             case "Function":
                 var definition = customNodes[(string)node.Json["FunctionSignature"]];
                 var parameters = definition.OfType("Symbol").Select(symbol => symbol.Json["Parameter"]).ToArray();
@@ -130,21 +135,25 @@ class GraphRunner(JsonNode request, string packageFolder)
         }
     }
 
-    static int Depth(object value) => value is List<object> items ? 1 + items.Select(Depth).DefaultIfEmpty().Max() : 0;
+    static int Depth(object value) =>
+        value is List<object> items ? 1 + items.Select(Depth).DefaultIfEmpty().Max() : 0;
 
     // A custom node runs once for each item of every list that is deeper than its input's rank.
     object[] Replicate(Graph definition, JsonNode[] parameters, object[] inputs)
     {
         var outputs = definition.OfType("Output");
         var ranks = parameters.Select(parameter => (int)parameter["TypeRank"]).ToArray();
-        var deep = inputs.Select((value, i) => ranks[i] >= 0 && Depth(value) > ranks[i] ? (List<object>)value : null).ToArray();
+        var deep = inputs
+            .Select((value, i) => ranks[i] >= 0 && Depth(value) > ranks[i] ? (List<object>)value : null).ToArray();
         if (deep.All(list => list == null))
         {
-            var values = Evaluate(definition, definition.OfType("Symbol").Zip(inputs, (symbol, value) => (symbol, new[] { value })).ToDictionary());
+            var given = definition.OfType("Symbol").Zip(inputs, (symbol, value) => (symbol, new[] { value }));
+            var values = Evaluate(definition, given.ToDictionary());
             return outputs.Select(output => values[output][0]).ToArray();
         }
         var runs = Enumerable.Range(0, deep.Min(list => list?.Count).Value)
-            .Select(n => Replicate(definition, parameters, inputs.Select((value, i) => deep[i] == null ? value : deep[i][n]).ToArray())).ToList();
+            .Select(n => inputs.Select((value, i) => deep[i] == null ? value : deep[i][n]).ToArray())
+            .Select(one => Replicate(definition, parameters, one)).ToList();
         return outputs.Select((_, i) => (object)runs.Select(run => run[i]).ToList()).ToArray();
     }
 
@@ -156,7 +165,8 @@ class GraphRunner(JsonNode request, string packageFolder)
         if (!match.Success) return Literal(JsonDocument.Parse(code).RootElement);
         var value = variables[match.Groups[1].Value];
         foreach (Capture index in match.Groups[2].Captures)
-            value = value is Dictionary<string, object> entries ? entries[index.Value.Trim('"')] : ((List<object>)value)[int.Parse(index.Value)];
+            value = value is Dictionary<string, object> entries
+                ? entries[index.Value.Trim('"')] : ((List<object>)value)[int.Parse(index.Value)];
         return match.Groups[3].Success ? Convert.ToDouble(value) / int.Parse(match.Groups[3].Value) : value;
     }
 
@@ -181,10 +191,14 @@ class GraphRunner(JsonNode request, string packageFolder)
     static List<object> StoredCells(string path, string sheet)
     {
         using var book = ZipFile.OpenRead(path);
-        IEnumerable<XElement> All(XContainer parent, string name) => parent.Descendants().Where(item => item.Name.LocalName == name);
+        IEnumerable<XElement> All(XContainer parent, string name) =>
+            parent.Descendants().Where(item => item.Name.LocalName == name);
         XDocument Part(string name) => XDocument.Load(book.GetEntry(name).Open());
-        var number = All(Part("xl/workbook.xml"), "sheet").Select(item => (string)item.Attribute("name")).ToList().IndexOf(sheet) + 1;
-        object Cell(XElement cell) => (string)cell.Attribute("t") is null or "n" ? (double?)All(cell, "v").FirstOrDefault() : "text";
-        return All(Part($"xl/worksheets/sheet{number}.xml"), "row").Select(row => (object)All(row, "c").Select(Cell).ToList()).ToList();
+        var number = All(Part("xl/workbook.xml"), "sheet")
+            .Select(item => (string)item.Attribute("name")).ToList().IndexOf(sheet) + 1;
+        object Cell(XElement cell) =>
+            (string)cell.Attribute("t") is null or "n" ? (double?)All(cell, "v").FirstOrDefault() : "text";
+        return All(Part($"xl/worksheets/sheet{number}.xml"), "row")
+            .Select(row => (object)All(row, "c").Select(Cell).ToList()).ToList();
     }
 }

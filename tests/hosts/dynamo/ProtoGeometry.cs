@@ -150,14 +150,15 @@ public class NurbsCurve : Curve
         double Basis(int i, int p, double t)
         {
             if (p == 0)
-                return (t == knots[^1] ? knots[i] < t && t == knots[i + 1] : knots[i] <= t && t < knots[i + 1]) ? 1 : 0;
+                return knots[i] <= t && t < knots[i + 1] || t == knots[^1] && i == controls.Length - 1 ? 1 : 0;
             double left = knots[i + p] - knots[i], right = knots[i + p + 1] - knots[i + 1];
             return (left > 0 ? (t - knots[i]) / left * Basis(i, p - 1, t) : 0)
                 + (right > 0 ? (knots[i + p + 1] - t) / right * Basis(i + 1, p - 1, t) : 0);
         }
         V At(double share)
         {
-            var shares = weights.Select((w, i) => w * Basis(i, degree, knots[0] + share * (knots[^1] - knots[0]))).ToArray();
+            var t = knots[0] + share * (knots[^1] - knots[0]);
+            var shares = weights.Select((w, i) => w * Basis(i, degree, t)).ToArray();
             return controls.Zip(shares, (point, w) => point * w).Aggregate((a, b) => a + b) * (1 / shares.Sum());
         }
         return new() { Shape = new(At, knots, null, degree) };
@@ -185,8 +186,8 @@ public class PolyCurve : Curve
 
 public class Polygon : PolyCurve
 {
-    public static Polygon ByPoints(IEnumerable<Point> points) =>
-        Of<Polygon>(points.Zip(points.Skip(1).Append(points.First()), (a, b) => Shape.Straight(a.At, b.At)).ToArray());
+    public static Polygon ByPoints(IEnumerable<Point> points) => Of<Polygon>(
+        points.Zip(points.Skip(1).Append(points.First()), (a, b) => Shape.Straight(a.At, b.At)).ToArray());
 }
 
 public class Surface : Geometry
@@ -210,7 +211,8 @@ public class Solid : Geometry
         var normal = plane.U.Cross(plane.W);
         double Reach(V point) => (plane.O - point).Dot(normal) / Along.Dot(normal);
         if (Reach(Profile[0].At(0)) is < 0 or > 1) return new Geometry[0];
-        var cut = Profile.Select(edge => edge with { At = t => edge.At(t) + Along * Reach(edge.At(t)), KnownLength = null });
+        var cut = Profile.Select(
+            edge => edge with { At = t => edge.At(t) + Along * Reach(edge.At(t)), KnownLength = null });
         return new Geometry[] { new Surface { Perimeter = cut.ToArray() } };
     }
 }

@@ -5,6 +5,8 @@ import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
+import pytest
+
 from sectiongate.hosts.dynamo_package import node_signatures
 from sectiongate.hosts.graph_writer import Graph
 from tests.hosts import toolchain
@@ -46,6 +48,8 @@ class Player:
     def __init__(self, package, oldest=True):
         self.package = package
         here, python = Path(__file__).parent, toolchain.python(oldest)
+        if not python.library.exists():
+            pytest.skip(f"{python.executable} has no shared library to embed")
         libraries = [
             toolchain.compile_csharp(name, [here / f"{name}.cs"])
             for name in ("ProtoGeometry", "DynamoServices")
@@ -56,7 +60,7 @@ class Player:
         )
         environment = {name: value for name, value in toolchain.environment().items() if name != "PYTHONPATH"}
         environment |= {"PYTHONNET_PYDLL": str(python.library), "PYTHONHOME": str(python.home)}
-        environment["BROWSER"] = "true"
+        environment |= {"BROWSER": "true", "TMPDIR": str(package.parent)}
         self._process = subprocess.Popen(
             [toolchain.dotnet(), program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment
         )

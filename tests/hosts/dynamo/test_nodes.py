@@ -111,6 +111,25 @@ def test_a_case_that_gives_no_geometry_is_a_finding(player, folder):
     assert "received null" in " ".join(watches["findings"])
 
 
+def test_the_gate_gives_the_checked_geometry_in_station_order(player, folder):
+    terms = """
+    mutation.skip = "Drawn once."
+    frames = { unit = "m", list = [{ name = "far", station = 9 }, { name = "near", station = 2 }] }
+    """
+    (folder / "gate.toml").write_text(CONTRACT + terms, encoding="utf-8")
+    graph = new_graph()
+    decks = {"far": ("line((0, 0), (8, 0))", 9), "near": ("joined(line((0, 0), (8, 0)))", 2)}
+    frames = [
+        add(graph, "BuildFrame", partNames="deck", geometry=Code(deck), unit="m", frameName=name, station=at)
+        for name, (deck, at) in decks.items()
+    ]
+    check = add(graph, "Check", frames=graph.python("List", "OUT = IN", *(f["frame"] for f in frames)))
+    watch_all(graph, add(graph, "Gate", result=check["result"], partName="deck"))
+    player.play(path := save(graph, folder))
+    run("approve", folder, "--by", "Checker")
+    assert player.play(path).watches["geometry"] == ["PolyCurve", "Line"]
+
+
 def test_a_result_that_dynamo_kept_does_not_outlive_its_approval(player, folder):
     """Dynamo re-runs only the nodes whose inputs changed, so Gate may be handed an old result."""
     graph = new_graph()
