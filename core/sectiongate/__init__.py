@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from sectiongate.evidence.report import Finding, Report
     from sectiongate.gate.check import check
     from sectiongate.gate.decide import approve, revoke, waive
+    from sectiongate.gate.looking import extract, find, inspect
+    from sectiongate.gate.record import record
     from sectiongate.gate.relock import lock
     from sectiongate.gate.verify import Verification, verify
     from sectiongate.reports.catalogue import explain
@@ -22,7 +24,11 @@ _HOMES = {
     "approve": "gate.decide",
     "check": "gate.check",
     "explain": "reports.catalogue",
+    "extract": "gate.looking",
+    "find": "gate.looking",
+    "inspect": "gate.looking",
     "lock": "gate.relock",
+    "record": "gate.record",
     "revoke": "gate.decide",
     "verify": "gate.verify",
     "waive": "gate.decide",
@@ -37,7 +43,11 @@ __all__ = [
     "approve",
     "check",
     "explain",
+    "extract",
+    "find",
+    "inspect",
     "lock",
+    "record",
     "revoke",
     "verify",
     "waive",

@@ -1,4 +1,4 @@
-# Copy this to .github/workflows/ in the repository that holds gate.toml, gate.lock and recording.json.
+# Copy this to .github/workflows/ in the repository that holds gate.toml, gate.lock and gate.recording.json.
 # Set the repository variable SECTIONGATE_SOURCE to a wheel's path or a git+https address of sectiongate.
 name: sectiongate
 on: [push, pull_request]
@@ -16,7 +16,7 @@ jobs:
       - run: pip install "$SOURCE"
         env:
           SOURCE: ${{ vars.SECTIONGATE_SOURCE }}
-      - run: sectiongate check gate.toml --locked --recording recording.json
+      - run: sectiongate check gate.toml --locked --recording gate.recording.json
       # Delete this step if work may be merged before a person has approved it.
       - run: sectiongate verify gate.toml --approved
       - if: always() && hashFiles('gate-results/summary.md') != ''

@@ -149,3 +149,10 @@ def test_a_console_that_cannot_show_a_name_still_gets_the_verdict(slab, code_pag
     result = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": code_page})
     assert (result.returncode, result.stderr) == (0, b"")
     assert json.loads((slab / "gate-results/report.json").read_bytes())["scope"] == "터널 Příloha"
+
+
+def test_the_sources_can_be_looked_at_with_plain_paths(slab):
+    book = str(slab / "book.xlsx")
+    assert len(sectiongate.find("1.2 m", book).hits) == 1
+    assert [sheet.name for sheet in sectiongate.inspect(book).sheets] == ["S"]
+    assert sectiongate.extract(book, str(slab / "pictures")) == []
