@@ -8,6 +8,7 @@ from tests.gate.drafting.test_pools import settle
 # Numeric cells, how many of them the model reads, parts, and the most cells that move one part.
 SHAPES = [
     (5, 5, 6, 4),
+    (12, 12, 6, 6),
     (40, 30, 15, 3),
     (40, 30, 15, 8),
     (200, 200, 100, 3),

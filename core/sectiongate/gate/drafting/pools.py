@@ -15,6 +15,8 @@ _Chances = NDArray[np.float64]
 
 # The shares of all levers that might move one part.
 _DENSITIES = np.geomspace(0.0005, 0.5, 16)
+# Up to so many levers, pools often take more runs than trying each by itself.
+_FEW_LEVERS = 12
 
 
 class Pools:
@@ -52,6 +54,8 @@ class Pools:
         chances[:, self.breaking] = 0
         unsettled = (chances > 0) & (chances < 1)
         levers = np.flatnonzero(unsettled.any(axis=0))
+        if self._count <= _FEW_LEVERS:
+            return [int(lever) for lever in levers[:1]]
         chances = np.vstack([chances[unsettled.any(axis=1)], self._crash_chances()])[:, levers]
         return [int(levers[at]) for at in _most_telling(chances.T, len(self._moved) + len(self._crashes))]
 
