@@ -250,6 +250,7 @@ def test_an_unclear_csv_table_is_refused(tmp_path, text, cause):
         ([["Lining (cm):", 30]], "B1", ("Lining", "cm", "lining")),
         (SUPPORTS, "B8", ("B-2 Length", "m", "b_2_length")),
         ([["두께", "t=300mm"]], "B1", ("두께", "mm", "두께")),
+        ([["De\u0301lka", 1]], "B1", ("De\u0301lka", None, "délka")),
         ([["2nd width", 1]], "B1", ("2nd width", None, "p_2nd_width")),
         ([[1]], "A1", ("", None, "a1")),
         ([[1]], "F9", ("", None, "f9")),

@@ -3,6 +3,7 @@
 import re
 from itertools import islice
 from typing import NamedTuple
+from unicodedata import normalize
 
 from sectiongate.contract.addresses import Cell, cell_name
 from sectiongate.contract.expressions import is_parameter_name
@@ -102,7 +103,7 @@ def describe_cell(sheet: Sheet, cell: Cell) -> Description:
     units = [number.unit for number in typed if number.unit] or [
         hint.units[0] for hint in unit_hints(sheet, cell)
     ]
-    name = "_".join(map(fold, re.findall(r"[^\W_]+", label)))
+    name = "_".join(map(fold, re.findall(r"[^\W_]+", normalize("NFKC", label))))
     names = (name, name and f"p_{name}", cell_name(cell).lower())
     unit = units[0] if units and units[0] in SCALE else None
     return Description(label.rstrip(" :="), unit, next(filter(is_parameter_name, names)))
