@@ -56,6 +56,7 @@ FORMULAS = [
     ("above_left", 2, 3),
     ("ROUND(ABS(doubles),0)", 4, 6),
     ("B9+A1-B9", 2, 3),
+    ("TREND(G2:G3,{1;2},1)", 4, 6),
     ("doubles+1", 5, 7),
     ("SUM(Sizes[size '[m']])", 5, 7),
     ("Sizes[[#This Row],[size '[m']]]", 4, 6),

@@ -93,7 +93,7 @@ class Trials:
                     value = choose(knob, UP)
                 else:
                     base = self._steps.base(knob, self._today[knob.frame])
-                    value = self._steps.stepped(knob, base * sign, 1.0 if longest else share, off_grid=False)
+                    value = self._steps.stepped(knob, base * sign, 1.0 if longest else share)
                 cells.append((knob.address, knob.stored(value)))
             moves[lever.name] = Move(parameters=lever.parameters, cells=tuple(cells))
         values = self._panel.values(changed_cells(moves)) or self._today

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
-from sectiongate.models.workbook.cells import Area, Content, Error, Spot
+from sectiongate.models.workbook.cells import Area, Content, Error, Spot, area_of
 from sectiongate.models.workbook.formulas import Call, Item, Unreadable, parse_text, walk
 from sectiongate.models.workbook.xlsx import Formula, Xlsx
 
@@ -265,7 +265,9 @@ class Engine:
         return results
 
     def spills(self, spot: Spot) -> bool:
-        return self._cells.inspect_cell(_address(spot.area), include_values=False).cell.spill is not None
+        """Whether the formula fills more than its own cell."""
+        spill = self._cells.inspect_cell(_address(spot.area), include_values=False).cell.spill
+        return spill is not None and not area_of(spot.sheet, str(spill.extent).rpartition("!")[2]).is_cell
 
     def trial(self, items: list[Item], spot: Spot) -> Content:
         """What a piece of the formula at `spot` gives there. The engine must hold values only."""
