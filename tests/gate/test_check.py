@@ -156,3 +156,11 @@ def test_the_sources_can_be_looked_at_with_plain_paths(slab):
     assert len(sectiongate.find("1.2 m", book).hits) == 1
     assert [sheet.name for sheet in sectiongate.inspect(book).sheets] == ["S"]
     assert sectiongate.extract(book, str(slab / "pictures")) == []
+
+
+def test_a_wrong_unit_that_stops_the_model_is_still_the_finding(slab):
+    set_cell(slab / "book.xlsx", "S", "B2", "0.3 m")
+    edit(slab / "model.py", "    return", "    assert depth > 1\n    return")
+    report = check(slab)
+    assert {"UNIT_CONTRADICTED", "NO_GEOMETRY"} <= blocking_codes(report)
+    assert 'its text "0.3 m"' in report.punch_list[0].title

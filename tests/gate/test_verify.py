@@ -70,6 +70,7 @@ def paint(folder):
         (lambda folder: set_cell(folder / "culvert.xlsx", "Culvert", "B6", 201), "culvert.xlsx"),
         (lambda folder: edit(folder / "model.py", "150", "151"), "model.py"),
         (lambda folder: edit(folder / "gate.toml", "[parts.pipe]", "[parts.pipe]\ncount = 1"), "contract"),
+        (lambda folder: (folder / "model.py").unlink(), "model.py"),
         (paint, "drawing section"),
     ],
 )

@@ -84,6 +84,7 @@ def test_causes():
     assert grouped(a=slab | {"frame": "5"}, b=slab | {"frame": "7"}) == ["a", "b"]
     assert grouped(a=slab, b={"parts": ("slab", "kerb")}, c={"parts": ("kerb",)}) == ["ab", "c"]
     assert grouped(a=slab | by_w, b={"parts": ("kerb",)} | by_w, c={"parts": ("kerb",)}) == ["abc"]
+    assert grouped(a={"code": "NO_GEOMETRY"} | by_w, b={"code": INTEGRITY}, lock={}) == ["lock", "ab"]
     assert grouped(a=slab, b=slab | {"code": EARLY}) == ["ba"]
     assert grouped(a=slab, b=slab | {"code": NOTE}) == ["a", "b"]
     assert grouped(a=slab, b=slab | {"code": INTEGRITY}, c={"code": INTEGRITY}) == ["bc", "a"]

@@ -23,6 +23,9 @@ CODES: dict[str, Code] = {
         "A check had no frame in which to measure.",
         "See that the part exists somewhere, or remove the check.",
     ),
+    "NO_GEOMETRY": Code(
+        "The model could not run with a value that is itself in doubt.", "Mend the finding about that value."
+    ),
     "CONTRACT_IS_DRAFT": _integrity(
         "The contract is a draft, which only mirrors the model.",
         "Confirm each line against the sources, then delete `draft = true`.",

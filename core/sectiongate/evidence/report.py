@@ -45,6 +45,8 @@ class Evidence(Record):
     measured: Measured
     wiring: Wiring
     drawings: tuple[DrawingEvidence, ...]
+    # Model files that a replayed recording names and this computer did not have. Any other must stay.
+    absent_files: tuple[str, ...] = ()
 
 
 class Place(Record):

@@ -5,15 +5,20 @@ from pathlib import Path
 
 from sectiongate.contract.load import contract_path
 from sectiongate.errors import GateError
+from sectiongate.evidence.readings import Fault
 from sectiongate.evidence.report import Report
+from sectiongate.evidence.runs import Recording, Run
 from sectiongate.files import explained, write_atomically
 from sectiongate.gate.measuring import gather_evidence
-from sectiongate.gate.project import decisions_path, open_project
+from sectiongate.gate.project import Project, decisions_path, open_project
 from sectiongate.gate.regeneration import obtain_recording
-from sectiongate.gate.results import AnyPath, results_of
+from sectiongate.gate.results import AnyPath, Results, results_of
 from sectiongate.guard.judge import judge
 from sectiongate.guard.lock import hold_terms, lock_path, mark_provisional
+from sectiongate.models.plan import baseline_case
 from sectiongate.models.recording import encode_recording
+
+Progress = Callable[[int, int], None]
 
 
 def check(
@@ -23,7 +28,7 @@ def check(
     locked: bool = False,
     recording: AnyPath | None = None,
     jobs: int = 1,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> Report:
     """Runs every check and writes the results to `out`. Raises GateError if it could not run.
 
@@ -46,15 +51,7 @@ def check(
             lock_path(path), project.terms, may_write=not locked, used_before=used_before
         )
         try:
-            runs = obtain_recording(
-                project.gate,
-                project.sources,
-                project.inputs,
-                recording=None if recording is None else Path(recording),
-                work_folder=results.folder / "unfinished-cases",
-                jobs=jobs,
-                progress=progress,
-            )
+            runs = _runs(project, results, None if recording is None else Path(recording), jobs, progress)
             evidence, overlays = gather_evidence(project, lock, runs)
         except GateError:
             if is_new:
@@ -64,3 +61,22 @@ def check(
         write_atomically(results.geometry, encode_recording(project.gate, project.inputs, runs))
         results.publish(report, overlays)
     return report
+
+
+def _runs(
+    project: Project, results: Results, recording: Path | None, jobs: int, progress: Progress | None
+) -> Recording:
+    gate, sources, inputs, _ = project
+    work_folder = results.folder / "unfinished-cases"
+    try:
+        return obtain_recording(
+            gate, sources, inputs, recording=recording, work_folder=work_folder, jobs=jobs, progress=progress
+        )
+    except GateError as error:
+        # A value in the wrong unit often stops the model, and then it is the value that needs mending.
+        blamed = tuple(sorted({name for fault in inputs.measured.faults for name in fault.parameters}))
+        if not blamed:
+            raise
+        message = f"There is no geometry: {' '.join(error.problem.split())}"
+        stopped = Fault(code="NO_GEOMETRY", key="geometry", message=message, parameters=blamed)
+        return Recording(runs=(Run(case=baseline_case(inputs), frames={}),), faults=(stopped,))

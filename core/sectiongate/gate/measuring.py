@@ -61,5 +61,6 @@ def gather_evidence(project: Project, lock: Lock, recording: Recording) -> "tupl
         measured=measured,
         wiring=wiring,
         drawings=tuple(drawing for drawing, _ in drawings),
+        absent_files=tuple(name for name in recording.model_hashes if not gate.file(name).exists()),
     )
     return evidence, [overlay for _, overlay in drawings]

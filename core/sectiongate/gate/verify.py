@@ -100,6 +100,12 @@ def verify_project(
         for fault in recording.faults
         if fault not in saved.evidence.measured.faults
     ]
+    changes += [
+        stale(f"The model's file {name}")
+        for name in evidence.absent_files
+        if name not in saved.evidence.absent_files
+    ]
+    evidence = replace(evidence, absent_files=saved.evidence.absent_files)
     if frames is not None and frames != recording.baseline.frames:
         changes.append(stale("The model's geometry"))
     if changes := changes or replay_faults(saved.evidence, evidence):

@@ -107,6 +107,8 @@ def _frames(finding: Finding) -> set[str]:
 def _explains(other: Finding, finding: Finding) -> bool:
     if not (finding.blocking and other.blocking):
         return False
+    if other.code == "NO_GEOMETRY":
+        return finding.key != "lock"
     if CATALOGUE[finding.code].integrity or CATALOGUE[other.code].integrity:
         return finding.code == other.code
     if finding.parameters:
