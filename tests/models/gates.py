@@ -130,8 +130,8 @@ def run_function(project, build, *, follow_ups=True, cases=None):
 
     plan = Plan(project.gate, project.sources, project.inputs, through_workbook=False)
     runs = [run(case) for case in cases or plan.cases]
-    while follow_ups and (wanted := next_follow_ups(project.gate.contract, runs)):
-        runs += [run(plan.part_of(*follow_up)) for follow_up in wanted]
+    while follow_ups and (wanted := next_follow_ups(project.gate.contract, runs, plan.part_of)):
+        runs += map(run, wanted)
     return judged(project, Recording(runs=tuple(runs)))
 
 

@@ -29,7 +29,8 @@ class RandomWiring:
 
     def project(self, folder, keys="", **options):
         tables = {
-            part: f'width = "{" + ".join(roles["width"])}"\nheight = "{" + ".join(["50", *roles["height"]])}"\n'
+            part: f'width = "{" + ".join(roles["width"])}"\n'
+            f'height = "{" + ".join(["50", *roles["height"]])}"\n'
             f"moves_with = {roles['x']}"
             for part, roles in self.parts.items()
         }

@@ -166,3 +166,10 @@ def test_the_plan_is_the_same_in_another_process(tmp_path):
         [sys.executable, "-c", code], cwd=tmp_path, env=os.environ | {"PYTHONHASHSEED": "7"}
     )
     assert there.decode().strip() == here
+
+
+def test_the_plan_is_the_same_on_every_platform(tmp_path):
+    """Recordings hold the hash of their plan, so a change here makes every one of them stale."""
+    parameters = {"r": (5.85, 'unit = "m"'), "a": (40, 'unit = "deg"'), "t": (300, "range = [200, 600]")}
+    parts = {"x": 'width = "2 * r * cos(a)"', "y": 'height = "t"\nmoves_with = ["r"]'}
+    assert hash_value(planned(tmp_path, parameters, parts, frames=2))[:16] == "6878b4bfcb93a92e"

@@ -1,14 +1,19 @@
 """Pooled plans against one parameter at a time, on seeded random wiring."""
 
+from random import Random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sectiongate.contract.expressions import expression
 from sectiongate.evidence.runs import Case, Move
+from sectiongate.gate.project import open_project
 from sectiongate.models.cover import cover
 from sectiongate.models.plan import plan_cases
-from tests.models.gates import run_function
+from tests.models.gates import box, run_function, write_gate
 from tests.models.random_wiring import FAULTS, TODAY, RandomWiring
+from tests.support import set_cell
 
 
 @given(st.dictionaries(st.integers(0, 2**12), st.integers(0, 2**12), max_size=20))
@@ -67,3 +72,75 @@ def test_pools_miss_nothing_that_one_at_a_time_catches(tmp_path, seed, size):
         assert pooled.wiring.follow_ups <= 4
         # A host runs no follow-ups, and still has the culprit among its suspects.
         assert parameter in run_function(project, build, follow_ups=False).findings[0].parameters
+
+
+KINDS = {
+    "size": (900, ""),
+    "thin": (12, ""),
+    "nil": (0, "range = [0, 300]"),
+    "ranged": (400, "range = [100, 2000]"),
+    "count": (3, 'unit = "none", integer = true'),
+    "catalogue": (300, "choices = [300, 450, 600]"),
+    "fall": (2.5, 'unit = "%"'),
+    "switch": (False, 'unit = "none"'),
+    "word": ("A", 'unit = "none", choices = ["A", "B", "C"]'),
+}
+TERMS = {
+    "count": "70 * {}",
+    "fall": "4000 * {}",
+    "switch": "(90 if {} else 0)",
+    "word": "(11 * ({0} == 'B') + 37 * ({0} == 'C'))",
+}
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_every_kind_of_parameter_at_once(tmp_path, seed):
+    chance = Random(seed)
+    kinds = {
+        f"{kind}{n}": kind for n, kind in enumerate(chance.choices(list(KINDS), k=chance.randint(3, 14)))
+    }
+    switches = [name for name, kind in kinds.items() if kind == "switch"]
+    parts = {}
+    for name in kinds:
+        when = chance.choice([None, *(switch for switch in switches if switch != name)])
+        names = sorted({name, *chance.sample(list(kinds), 2)} - {when})
+        parts[f"of_{name}"] = (
+            when,
+            names,
+            " + ".join(["50", *(TERMS.get(kinds[n], "{}").format(n) for n in names)]),
+        )
+    tables = {
+        part: f'width = "{rule}"\n' + f'when = "{when}"' * bool(when)
+        for part, (when, _, rule) in parts.items()
+    }
+    path = write_gate(tmp_path, {name: KINDS[kind] for name, kind in kinds.items()}, tables, frames=3)
+    for name in switches[:1]:
+        set_cell(tmp_path / "book.xlsx", "S1", f"A{list(kinds).index(name) + 1}", True)
+    project = open_project(path)
+
+    def model(part=None, frozen=None, leak=None):
+        def build(values, frame, _):
+            made = {}
+            for name, (when, _, rule) in parts.items():
+                faulty = name == part and frame == "S2"
+                today = {
+                    key: project.inputs.frames[2].values[key].value
+                    for key in (frozen, leak)
+                    if key and faulty
+                }
+                seen = values | today if frozen else values
+                if not when or values[when]:
+                    made[name] = box(
+                        expression(rule).value(seen), x=0.01 * bool(leak and today.items() - values.items())
+                    )
+            return made
+
+        return build
+
+    assert run_function(project, model()).findings == ()
+    part = chance.choice(list(parts))
+    when, names, _ = parts[part]
+    frozen = chance.choice(names)
+    assert run_function(project, model(part, frozen=frozen)).faults == {("PARAMETER_FROZEN", part, frozen)}
+    for leak in sorted(kinds.keys() - {when, *names})[:2]:
+        assert run_function(project, model(part, leak=leak)).faults == {("PARAMETER_LEAKS", part, leak)}

@@ -39,7 +39,8 @@ def test_replay_gives_the_same_verdict_with_no_model(tmp_path, model):
     )
     assert run("record", path, "--out", tmp_path / "cases.json").exit_code == 0
     (tmp_path / "model.py").unlink()
-    assert check(path, recording=tmp_path / "cases.json").evidence == live.evidence
+    replayed = check(path, recording=tmp_path / "cases.json")
+    assert (replayed.findings, replayed.evidence.wiring) == (live.findings, live.evidence.wiring)
     edit(path, PYTHON, 'snapshot = "cases.json"')
     assert run_gate(path).measured.checks == live.evidence.measured.checks
 

@@ -232,3 +232,11 @@ def test_a_killed_run_resumes(tmp_path):
     assert calls(tmp_path) == 4
     assert subprocess.run(words, cwd=tmp_path).returncode == 0
     assert calls(tmp_path) == 3
+
+
+def test_a_commands_script_is_hashed_with_its_imports_but_not_its_log(tmp_path):
+    geometry = COMMAND.replace('"model.py"', '"-m", "model"').replace('"{out}"', '"{out}", "calls.log"')
+    path = gate(tmp_path, geometry, f"import helper; {LOG}", 'files = ["*.dll"]')
+    for name in ("helper.py", "unused.py", "kernel.dll", "calls.log"):
+        (tmp_path / name).touch()
+    assert list(run_gate(path).recording.model_hashes) == ["helper.py", "kernel.dll", "model.py"]

@@ -67,9 +67,7 @@ def _regenerate(
             problem = f"the model fails with today's values.\n{runs[0].error}\n"
             raise GateError(gate.place(f"geometry.{geometry.kind}"), problem, "Mend the model.")
         runs += runner.run(plan.cases[1:])
-        while follow_ups := [
-            case for wanted in next_follow_ups(gate.contract, runs) if (case := plan.part_of(*wanted))
-        ]:
+        while follow_ups := next_follow_ups(gate.contract, runs, plan.part_of):
             runs += runner.run(follow_ups)
         hashes = runner.model_hashes()
     return Recording(runs=tuple(runs), model_hashes=hashes, through_workbook=geometry.kind == "command")

@@ -1,19 +1,30 @@
 """How far a part has moved. How it is cut into curves, and their order and direction, never matter."""
 
 from functools import lru_cache
+from itertools import combinations, starmap
 from math import dist, inf, ulp
 
-from sectiongate.geometry.curves import Arc, Circle, Curve, Part, Point, Polyline
+from sectiongate.geometry.curves import Arc, Circle, Curve, Part, Point, Polyline, sweep
 from sectiongate.geometry.measure import accuracy_mm, bounds
 
 # A coordinate is the end of a chain of sums and products, each of which rounds in its last digit.
 ROUNDING_STEPS = 16
 
 
+@lru_cache(maxsize=8192)
 def uncertainty_mm(part: Part, cap_mm: float) -> float:
     """How far the curves may be out: their stated accuracy, or rounding far from the origin."""
-    rounding_mm = ROUNDING_STEPS * ulp(max(map(abs, bounds(part))))
-    return min(max(accuracy_mm(part), rounding_mm), cap_mm)
+    reach_mm = max(map(abs, bounds(part)))
+    arcs = (_arc_rounding_mm(curve, reach_mm) for curve in part.curves if isinstance(curve, Arc))
+    return min(max(accuracy_mm(part), ROUNDING_STEPS * max([ulp(reach_mm), *arcs])), cap_mm)
+
+
+def _arc_rounding_mm(arc: Arc, reach_mm: float) -> float:
+    """An arc magnifies the rounding of its three points when two of them lie close together."""
+    _, radius_mm, _, turn_rad = sweep(arc)
+    span_mm = radius_mm * min(abs(turn_rad), 2)
+    shortest_mm, next_mm, _ = sorted(starmap(dist, combinations((arc.start, arc.middle, arc.end), 2)))
+    return max(ulp(radius_mm), ulp(reach_mm) * span_mm**2 / (4 * shortest_mm * next_mm))
 
 
 def still_limit_mm(before: Part, after: Part, still_mm: float, cap_mm: float) -> float:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from sectiongate.contract.schema import Gate
 from sectiongate.evidence.inputs import Inputs
 from sectiongate.evidence.runs import Address, Case, Move, Stored
+from sectiongate.files import read_bytes, write_atomically
 from sectiongate.sources.library import Sources
 
 if TYPE_CHECKING:
@@ -31,8 +32,10 @@ class BookCopies:
 
         with self._opening:
             if source not in self._editors:
-                path, encoding = self._sources.path(source), self._gate.contract.source(source).encoding
-                self._editors[source] = WorkbookEditor(path, self._bound.get(source, ()), encoding)
+                terms, watched = self._gate.contract.source(source), self._bound.get(source, ())
+                self._editors[source] = WorkbookEditor(
+                    self._sources.path(source), watched, terms.encoding, terms.decimal
+                )
             return self._editors[source]
 
     def recalculated(self, changes: dict[Address, Stored]) -> dict[Address, Stored | None]:
@@ -50,9 +53,13 @@ class BookCopies:
         """
         changes = _by_source(changed_cells(case.held, case.moves))
         copies = {}
-        for source in sorted({*self._bound, *changes}):
-            copies[source] = folder / source / self._sources.path(source).name
-            self.editor(source).write(changes.get(source, {}), copies[source])
+        for number, source in enumerate(sorted({*self._bound, *changes}), 1):
+            original = self._sources.path(source)
+            copies[source] = folder / str(number) / original.name
+            if source in changes:
+                self.editor(source).write(changes[source], copies[source])
+            else:
+                write_atomically(copies[source], read_bytes(original))
         return copies
 
 

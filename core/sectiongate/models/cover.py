@@ -5,10 +5,14 @@ pool in which no lever of `quiet` does.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import reduce
+from operator import or_
 from random import Random
 
 _RESTARTS = 6
-_ROUNDS = 6
+# With the baseline and its repeat this is 25 regenerations, an hour for a real model.
+AFFORDABLE_CASES = 23
+_ROUNDS, _ROUNDS_WHEN_JUST_OVER = 4, 30
 
 
 def bits(mask: int) -> Iterator[int]:
@@ -35,7 +39,8 @@ def cover(demands: Mapping[int, int]) -> list[int]:
         left = _unmet(left, [pool])
     while len(pools) > 1 and (fewer := _reworked(demands, pools[:-1], chance)):
         pools = fewer
-    return pools
+    alone = [1 << lever for lever in bits(reduce(or_, pools, 0))]
+    return pools if len(pools) < len(alone) else alone
 
 
 def _unmet(demands: Mapping[int, int], pools: Sequence[int]) -> dict[int, int]:
@@ -52,7 +57,8 @@ def _unmet(demands: Mapping[int, int], pools: Sequence[int]) -> dict[int, int]:
 
 def _reworked(demands: Mapping[int, int], pools: list[int], chance: Random) -> list[int] | None:
     """Improves each pool in turn, for what the others leave to it, until they meet every demand."""
-    for _ in range(_ROUNDS):
+    just_over = AFFORDABLE_CASES <= len(pools) < AFFORDABLE_CASES + 3
+    for _ in range(_ROUNDS_WHEN_JUST_OVER if just_over else _ROUNDS):
         for number, pool in enumerate(pools):
             left = _unmet(demands, pools[:number] + pools[number + 1 :])
             pools[number] = _Search(left).climb(chance, pool)

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from sectiongate.contract.addresses import parse_cell
 from sectiongate.contract.parameters import Parameter
+from sectiongate.contract.parts import Dimension
 from sectiongate.contract.schema import Gate
 from sectiongate.evidence.inputs import Inputs, Value
 from sectiongate.evidence.runs import Address, Stored
@@ -81,6 +82,8 @@ class Panel:
         """Without `formulas`, a parameter on a formula cell is changed like any other."""
         self._gate, self._sources, self._today = gate, sources, today
         self._books = BookCopies(gate, sources, inputs)
+        counts = (part.count for part in gate.contract.parts.values())
+        self._counted = {name for count in counts if isinstance(count, Dimension) for name in count.names}
         self._readers: dict[Address, list[tuple[str, str, Value]]] = defaultdict(list)
         for name in sorted(gate.contract.parameters):
             for frame in inputs.frames:
@@ -150,7 +153,7 @@ class Panel:
                 low=max(knob.low, low),
                 high=min(knob.high, high),
                 step=knob.step or (terms.step and terms.step * scale),
-                grain=knob.grain or (scale if terms.integer else None),
+                grain=knob.grain or (scale if terms.integer or self._is_count(other, value) else None),
                 options=knob.options or _options(terms, value, scale) or self._as_condition(other, value),
             )
         return knob
@@ -164,6 +167,15 @@ class Panel:
             return True, False
         style = str.upper if value.raw.isupper() else str.title if value.raw.istitle() else str.lower
         return tuple(map(style, words))
+
+    def _is_count(self, name: str, value: Value) -> bool:
+        """A whole number in a part's `count` takes whole steps, though nobody said so."""
+        return (
+            name in self._counted
+            and value.unit == "none"
+            and isinstance(value.value, float)
+            and not value.value % 1
+        )
 
     def _as_condition(self, name: str, value: Value) -> tuple[float, ...]:
         """A bare 0 or 1 that is a part's whole `when` is a switch, though nobody said so."""

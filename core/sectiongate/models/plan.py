@@ -91,12 +91,8 @@ def _next_id(cases: list[Case]) -> str:
 
 
 def _add_pools(cases: list[Case], maker: CaseMaker, demands: Demands) -> None:
-    unstepped = set(range(len(maker.levers)))
     for setting in schedule(maker.levers, demands):
-        # Each lever's first step lands off every usual grid, so that rounding cannot hide.
-        first = unstepped & {lever for lever, level in setting.items() if level.kind == "step"}
-        unstepped -= first
-        if (case := maker.case(setting, _next_id(cases), off_grid=first)).moves:
+        if (case := maker.case(setting, _next_id(cases))).moves:
             cases.append(case)
 
 

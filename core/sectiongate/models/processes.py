@@ -12,6 +12,7 @@ from typing import IO
 Process = subprocess.Popen[bytes]
 
 _TAIL_BYTES = 2000
+_GRACE_S = 0.5
 
 
 class Processes:
@@ -45,6 +46,16 @@ class Processes:
             self._closed = True
         for process in self._running:
             end(process)
+
+
+def hang_up(process: Process) -> None:
+    """Closes its pipes, on which a worker ends by itself, and gives it a moment to tidy up."""
+    for pipe in (process.stdin, process.stdout):
+        if pipe:
+            with suppress(OSError):
+                pipe.close()
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(_GRACE_S)
 
 
 def end(process: Process) -> None:

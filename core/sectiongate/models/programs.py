@@ -3,7 +3,9 @@
 import json
 import shutil
 import sys
+from collections.abc import Iterator
 from contextlib import ExitStack, suppress
+from itertools import pairwise
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from tempfile import TemporaryDirectory, TemporaryFile
@@ -21,8 +23,11 @@ from sectiongate.files import read_text
 from sectiongate.models import worker
 from sectiongate.models.copies import BookCopies
 from sectiongate.models.hashes import imported_files
-from sectiongate.models.processes import Process, Processes, end, tail, time_limit
+from sectiongate.models.processes import Process, Processes, end, hang_up, tail, time_limit
 from sectiongate.sources.library import Sources
+
+# An argument of such a kind that changes during the run is the command's log, not an edit to the model.
+_MAY_BE_OUTPUT = ("", ".log", ".out", ".txt", ".csv", ".json", ".jsonl")
 
 
 class Outcome(NamedTuple):
@@ -50,7 +55,7 @@ class PythonProgram:
         log = self._cleanup.enter_context(TemporaryFile())  # noqa: SIM115
         words = [sys.executable, "-P", worker.__file__, str(self._path), self._function]
         process = self._processes.start(words, log, piped=True)
-        self._cleanup.callback(_hang_up, process)
+        self._cleanup.callback(hang_up, process)
         return process, log
 
     def run(self, case: Case) -> Outcome:
@@ -74,17 +79,13 @@ class PythonProgram:
         if not snapshot.endswith(b"\n"):
             end(process)
             return Outcome(error=f"Python ended with exit code {process.returncode}. {tail(log)}".strip())
-        if case.id != BASELINE:
+        if case.id == BASELINE:
+            hang_up(process)
+        else:
             self._idle.put((process, log))
         said = json.loads(status)
         read, written = (tuple(map(Path, said[key])) for key in ("read", "written"))
         return Outcome(snapshot.decode(), said["error"], read, written)
-
-
-def _hang_up(process: Process) -> None:
-    for pipe in (process.stdin, process.stdout):
-        with suppress(OSError):
-            pipe and pipe.close()
 
 
 class CommandProgram:
@@ -101,13 +102,16 @@ class CommandProgram:
                 "Give its path, and each of its arguments as an item of its own.",
             )
         self._program = found
-        named = [file for word in self._arguments if _is_file(file := gate.file(word.rpartition("=")[2]))]
-        named = [file for file in named if file not in self._places.values()]
+        named = [file for file in _files_in(gate, self._arguments) if file not in self._places.values()]
         if Path(found).is_relative_to(gate.path.parent) and not Path(found).stem.startswith("python"):
-            named.insert(0, Path(found))
-        scripts = [file for file in named if file.suffix.lower() == ".py"]
-        self.code = named[:1] + [file for script in scripts for file in imported_files(script)]
-        self.data = named[1:]  # may turn out to be a log
+            named.append(Path(found))
+        self.data = [file for file in named if file.suffix.lower() in _MAY_BE_OUTPUT]
+        self.code = [
+            part
+            for file in named
+            if file not in self.data
+            for part in (imported_files(file) if file.suffix.lower() == ".py" else [file])
+        ]
 
     def run(self, case: Case) -> Outcome:
         # A new folder with a random name for every case: nothing to tell them apart by, nothing left over.
@@ -135,8 +139,13 @@ class CommandProgram:
             return Outcome(error=f"{problem} {tail(log).replace(folder, '')}".strip())
 
 
-def _is_file(path: Path) -> bool:
-    # An argument may be a line of code, far too long for a file name.
-    with suppress(OSError, ValueError):
-        return path.is_file()
-    return False
+def _files_in(gate: Gate, arguments: list[str]) -> Iterator[Path]:
+    for option, word in pairwise(["", *arguments]):
+        module = word.replace(".", "/")
+        for name in (
+            (f"{module}.py", f"{module}/__main__.py") if option == "-m" else (word.rpartition("=")[2],)
+        ):
+            # An argument may be a line of code, far too long for a file name.
+            with suppress(OSError, ValueError):
+                if gate.file(name).is_file():
+                    yield gate.file(name)

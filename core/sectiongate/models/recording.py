@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from sectiongate.evidence.runs import Case, Recording, Run
 from sectiongate.files import hash_value, read_text
 from sectiongate.geometry.curves import Frame
 from sectiongate.geometry.snapshot import frames_data, parse_frames
-from sectiongate.models.hashes import hash_model_file, relative_name
+from sectiongate.models.hashes import declared_files, hash_model_file, relative_name
 from sectiongate.models.plan import Plan, baseline_case
 from sectiongate.models.snapshots import decode_snapshot
 from sectiongate.sources.library import Sources
@@ -203,10 +204,12 @@ def _changed_since(gate: Gate, sources: Sources, inputs: Inputs, provenance: _Pr
     else:
         now = {name: hash_model_file(gate.file(name)) for name in present}
     yield from (name for name in now if now[name] != provenance.model_files.get(name))
-    # The contract may since have been pointed at another model.
+    # The contract may since have been pointed at another model, or `files` may match more.
     entry = (gate.contract.geometry.python or "").rpartition(":")[0]
-    if entry and gate.file(entry).is_file() and relative_name(gate, gate.file(entry)) not in now:
-        yield entry
+    files = [gate.file(entry)] if entry and gate.file(entry).is_file() else []
+    with suppress(GateError):
+        files += declared_files(gate) if gate.contract.geometry.kind in ("python", "command") else []
+    yield from sorted({relative_name(gate, file) for file in files} - now.keys())
 
 
 def _matched(

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -53,6 +54,11 @@ class FinishedCases:
         stamps.pop(str(self._gate.path), None)
         return stamps
 
+    @cached_property
+    def _untouched(self) -> _Stamps:
+        """Files that changed while the first case ran are the model's own output, such as a log."""
+        return dict(self._stamps().items() & self._at_start.items())
+
     def get(self, case: Case) -> tuple[str, list[Path]] | None:
         """The snapshot, and the model's files."""
         with suppress(OSError, GateError, msgspec.DecodeError):
@@ -69,9 +75,7 @@ class FinishedCases:
 
     def put(self, case: Case, snapshot: str, model_hashes: dict[str, str]) -> None:
         """An entry that cannot be written, or is cut short, only costs time."""
-        # Files that changed while the model ran are its own output, such as a log.
-        stamps = dict(self._stamps().items() & self._at_start.items())
-        content = msgspec.msgpack.encode(_Entry(snapshot, model_hashes, stamps))
+        content = msgspec.msgpack.encode(_Entry(snapshot, model_hashes, self._untouched))
         with suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
             self._path(case).write_bytes(hash_bytes(content).encode() + content)

@@ -54,6 +54,8 @@ class Runner:
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        if kind is None:
+            self._cleanup.close()
         self._processes.close()
         self._threads.shutdown(cancel_futures=True)
         self._cleanup.close()

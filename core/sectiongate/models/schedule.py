@@ -3,19 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from sectiongate.models.cover import bits, cover, mask_of
+from sectiongate.models.cover import AFFORDABLE_CASES, bits, cover, mask_of
 from sectiongate.models.demands import Demands
 from sectiongate.models.levers import Lever
 from sectiongate.models.steps import DOWN, UP, Level, range_end
 
 Setting = dict[int, Level]  # by the lever's position
 
-# With the baseline and its repeat this is 25 regenerations, an hour for a real model. A plan that fits
-# runs every pool in both directions; a larger one still takes every lever both ways.
-AFFORDABLE_CASES = 23
-
 
 def schedule(levers: Sequence[Lever], demands: Demands) -> list[Setting]:
+    """Every pool in both directions, if that is affordable. Otherwise every lever still goes both ways."""
     pools = cover(demands.wanted)
     if 2 * len(pools) <= AFFORDABLE_CASES:
         return _Schedule(levers, demands, [pool for pool in pools for _ in range(2)]).settings

@@ -87,11 +87,11 @@ class Steps:
                 base = min(base * 2, largest)
         return base
 
-    def stepped(self, knob: Knob, step: float, share: float, *, off_grid: bool) -> float:
+    def stepped(self, knob: Knob, step: float, share: float) -> float:
         """A legal value about `step` away, or on the other side where there is no room."""
         today, base, sign = float(knob.today), abs(step), 1 if step > 0 else -1
         if knob.grain:
-            return _whole_step(knob, sign, 1 + int(base * share / knob.grain))
+            return _whole_step(knob, sign, max(round(base * (1 + share) / knob.grain), 1))
         # A stated step is the most that is taken.
         size = base * (0.7 + 0.3 * share if knob.step else 1 + share)
         rooms = {1: knob.high - today, -1: today - knob.low}
@@ -102,7 +102,7 @@ class Steps:
             room = abs(today) * _TOWARD_ZERO
         size = min(size, room * (0.55 + 0.4 * share))
         value = today + sign * float(f"{size:.4g}")
-        if off_grid and size > 15 and not knob.step and inner_unit(self._units[knob.parameter]) == "mm":
+        if size > 15 and not knob.step and inner_unit(self._units[knob.parameter]) == "mm":
             near = (value // 10 * 10 + end + round(share / 10 - 0.05, 4) for end in _OFF_GRID_MM)
             snapped = min(near, key=lambda candidate: abs(candidate - value))
             value = snapped if abs(snapped - today) < room else value

@@ -1,7 +1,7 @@
 """Turns a setting of levers into a case: the changed cells, and every parameter's value."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from copy import copy
 from typing import Self
 
@@ -43,13 +43,13 @@ class CaseMaker:
         )
         return maker
 
-    def case(self, setting: Setting, label: str = "", off_grid: Collection[int] = ()) -> Case:
+    def case(self, setting: Setting, label: str = "") -> Case:
         """`label` is its id, and makes its steps differ from those of other cases."""
         retreats: _Retreats = Counter()
         for _ in _RETREATS:
             moves = {}
             for lever, level in sorted(setting.items()):
-                if (move := self._move(lever, level, label, retreats, lever in off_grid)).cells:
+                if (move := self._move(lever, level, label, retreats)).cells:
                     moves[self.levers[lever].name] = move
             values = self.panel.values(changed_cells(self.start.moves, moves))
             if not (impossible := set(self._impossible(values, mask_of(setting)))):
@@ -63,7 +63,7 @@ class CaseMaker:
             )
         return Case(id=label, values=values, against=self.start.id, moves=moves, held=self.start.moves)
 
-    def _move(self, position: int, level: Level, label: str, retreats: _Retreats, off_grid: bool) -> Move:
+    def _move(self, position: int, level: Level, label: str, retreats: _Retreats) -> Move:
         name, parameters, knobs = self.levers[position]
         if position not in self._bases:
             self._bases[position] = [self._steps.base(knob, self.start.values[knob.frame]) for knob in knobs]
@@ -78,7 +78,7 @@ class CaseMaker:
                 value = choose(knob, level)
             elif level.kind != "end" or (value := range_end(knob, reach)) is None:
                 step = bases[place] * reach * _RETREATS[retreats[position, knob.frame] if retreats else 0]
-                value = self._steps.stepped(knob, step, share, off_grid=off_grid)
+                value = self._steps.stepped(knob, step, share)
             if value != knob.today:
                 cells.append((knob.address, knob.stored(value)))
         return Move(parameters=parameters, cells=tuple(cells))

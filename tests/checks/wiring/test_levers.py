@@ -123,8 +123,9 @@ def test_a_parameter_may_do_its_work_on_a_part_with_no_table(tmp_path):
     assert result.measured.not_checked == ("The part logo: art",)
 
 
-def test_a_count_follows_its_source(tmp_path):
-    parameters, parts = {"n": (4, NONE + ", integer = true")}, {"bolts": 'count = "n"'}
+@pytest.mark.parametrize("keys", ["", ", integer = true"])
+def test_a_count_follows_its_source(tmp_path, keys):
+    parameters, parts = {"n": (4, NONE + keys)}, {"bolts": 'count = "n"'}
 
     def model(count):
         return lambda p: {"bolts": [box(10, x=50 * n)[0] for n in range(count(p["n"]))]}

@@ -6,7 +6,8 @@ import pytest
 
 from sectiongate.errors import GateError
 from sectiongate.gate.project import open_project
-from tests.models.gates import box, try_model, write_gate
+from tests.models.gates import box, run_gate, try_model, write_gate
+from tests.support import edit
 
 SLAB = {"slab": 'width = "w"'}
 
@@ -159,3 +160,19 @@ def test_survey_coordinates_allow_for_rounding_and_no_more(tmp_path, leak, fault
 def test_a_contradictory_table_is_refused(tmp_path, geometry, table, said):
     with pytest.raises(GateError, match=said):
         open_project(write_gate(tmp_path, {"w": 1}, {"slab": table}, geometry=geometry))
+
+
+@pytest.mark.parametrize("unit", ["mm", "m"])
+def test_the_example_is_sound_even_with_arcs_kilometres_long(example, unit):
+    edit(example / "gate.toml", 'B4", unit = "mm"', f'B4", unit = "{unit}"')
+    assert run_gate(example / "gate.toml").findings == ()
+
+
+def test_the_example_with_a_typed_trough_width_fails_on_mutation_alone(example):
+    edit(example / "model.py", 'p["trough_width"]', "8520")
+    findings = run_gate(example / "gate.toml").findings
+    assert {(finding.code, finding.parameters) for finding in findings} == {
+        ("PARAMETER_FROZEN", ("trough_width",))
+    }
+    assert {finding.parts for finding in findings} == {("trough",), ("left_walkway",), ("right_walkway",)}
+    assert "8520 mm in book:Section!B7" in findings[0].places[0].authority

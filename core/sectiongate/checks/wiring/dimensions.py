@@ -159,7 +159,9 @@ class DimensionLine:
             ),
         )
         if chosen.found_change is not None:
-            self._responses.append(self._change(chosen, diagnosis if astray else None))
+            self._responses.append(
+                self._change(chosen, diagnosis if astray else None, self._authority(cells))
+            )
         if astray:
             return None
         size = self._size_in(chosen, cells)
@@ -210,7 +212,7 @@ class DimensionLine:
             sources = f"the rule {self._formula.text}, with {sources}"
         return f"{stated}: {sources}" if stated else sources
 
-    def _change(self, response: Response, diagnosis: Diagnosis | None = None) -> Reading:
+    def _change(self, response: Response, diagnosis: Diagnosis | None = None, authority: str = "") -> Reading:
         trial, note = response.trial, ""
         if diagnosis:
             found, unit = response.found or 0.0, self._unit
@@ -229,7 +231,7 @@ class DimensionLine:
             found=_rounded(response.found_change),
             tolerance=self._limits(response.expected)[1],
             case=trial.case.id,
-            authority=f"the rule {self._formula.text}" if diagnosis else "",
+            authority=authority,
             parameters=diagnosis.parameters if diagnosis else (),
             code=diagnosis.code if diagnosis else "",
             note=note,

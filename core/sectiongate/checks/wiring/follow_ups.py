@@ -1,13 +1,14 @@
 """After a failure, the next cases that will help to name its cause. A sound model needs none."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import islice
 
 from sectiongate.checks.wiring.blame import suspicions
 from sectiongate.checks.wiring.presence import in_trials, watched_parts
 from sectiongate.checks.wiring.runs import unexplained_crashes, unsteady_faults
-from sectiongate.checks.wiring.stillness import controls_of
+from sectiongate.checks.wiring.stillness import Control, controls_of
 from sectiongate.checks.wiring.trials import Trial, trials_of
+from sectiongate.contract.parts import PartTerms
 from sectiongate.contract.schema import Contract
 from sectiongate.evidence.runs import Case, Run
 
@@ -17,13 +18,10 @@ MOST_FOR_BLAME = 16
 MOST_FOR_CRASHES = 120
 
 
-class FollowUp(NamedTuple):
-    case: Case
-    levers: tuple[str, ...]  # those of its moves to keep
-    id: str
-
-
-def next_follow_ups(contract: Contract, runs: Sequence[Run]) -> list[FollowUp]:
+def next_follow_ups(
+    contract: Contract, runs: Sequence[Run], part_of: Callable[[Case, Collection[str], str], Case | None]
+) -> list[Case]:
+    """`part_of` makes a case with a new id from some of the moves of another."""
     spent = sum(1 for run in runs if run.case.follows)
     crashes = unexplained_crashes(runs)
     settled = any(len(run.case.moves) == 1 for run in crashes)
@@ -38,10 +36,11 @@ def next_follow_ups(contract: Contract, runs: Sequence[Run]) -> list[FollowUp]:
     done = {(run.case.follows, tuple(sorted(run.case.moves))) for run in runs}
     fresh = {levers: case for case, levers in wanted if (case.id, tuple(sorted(levers))) not in done}
     most = 2 if pooled else max(MOST_FOR_BLAME - spent, 0)
-    return [
-        FollowUp(case, levers, f"follow-up {number}")
-        for number, (levers, case) in enumerate(list(fresh.items())[:most], spent + 1)
-    ]
+    cases: list[Case] = []
+    for levers, parent in list(fresh.items())[:most]:
+        if follow_up := part_of(parent, levers, f"follow-up {spent + len(cases) + 1}"):
+            cases.append(follow_up)
+    return cases
 
 
 def _narrowings(contract: Contract, runs: Sequence[Run]) -> Iterator[tuple[Case, tuple[str, ...]]]:
@@ -59,10 +58,24 @@ def _symptoms(
 ) -> Iterator[tuple[list[Trial], list[Trial]]]:
     """The trials in which each shows and does not, in the first frame that has it."""
     for name, terms in watched_parts(contract).items():
-        controls = list(controls_of(name, terms)) if terms else []
-        for in_frame in trials.values():
-            verdicts = [{trial: bool(code) for trial, code in in_trials(name, terms, in_frame).items()}]
-            verdicts += [{d.trial: d.leaks for d in control.drifts(in_frame)} for control in controls]
-            if shows := next((verdict for verdict in verdicts if any(verdict.values())), None):
-                yield [t for t in shows if shows[t]], [t for t in shows if not shows[t]]
-                break
+        # A property that only one other parameter of its part could have moved needs no narrowing.
+        controls = [
+            control
+            for control in (controls_of(name, terms) if terms else ())
+            if not control.property_name or len(control.drivers - control.free) > 1
+        ]
+        shown = (
+            symptom for in_frame in trials.values() for symptom in _in_frame(name, terms, controls, in_frame)
+        )
+        yield from islice(shown, 1)
+
+
+def _in_frame(
+    name: str, terms: PartTerms | None, controls: list[Control], trials: list[Trial]
+) -> Iterator[tuple[list[Trial], list[Trial]]]:
+    codes = in_trials(name, terms, trials)
+    if any(codes.values()):
+        yield [trial for trial in codes if codes[trial]], [trial for trial in codes if not codes[trial]]
+    for control in controls:
+        if leaking := [drift.trial for drift in control.drifts(trials) if drift.leaks]:
+            yield leaking, control.passing(trials, leaking)

@@ -1,6 +1,6 @@
 """Negative controls: what a parameter must leave alone."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from math import hypot, pi
 from typing import NamedTuple
 
@@ -59,6 +59,11 @@ class Control(NamedTuple):
                 found.append(Drift(trial, size, limit))
         return found
 
+    def passing(self, trials: Sequence[Trial], leaking: Container[Trial]) -> list[Trial]:
+        return [
+            t for t in trials if t not in leaking and self.free.isdisjoint(t.changed) and t.pair(self.part)
+        ]
+
     @property
     def _least_limit(self) -> float:
         return 0.0 if self.property_name == "count" else _LIMITS.still_mm
@@ -110,7 +115,7 @@ def still_checks(contract: Contract, name: str, trials: dict[str, list[Trial]]) 
                 drift = max(drifts, key=lambda drift: (drift.limit, round(drift.size or 0.0, 7)))
                 readings.append(_reading(drift))
                 continue
-            found = suspicions(list(leaks), (drift.trial for drift in drifts if not drift.leaks))
+            found = suspicions(list(leaks), control.passing(usable, leaks))
             if not control.property_name:
                 causes[frame] = {lever for suspicion in found for lever in suspicion.levers}
             drift = leaks[found[0].trial]
