@@ -46,8 +46,10 @@ class Plane(NamedTuple):
 
     def project(self, point: Vector) -> Vector:
         """x and y in the plane, then the distance off it, all in mm."""
-        offset = times(minus(point, self.origin), self.mm_per_unit)
-        return dot(offset, self.x_axis), dot(offset, self.y_axis), dot(offset, self.normal)
+        # Written out, because every point of every case comes through here.
+        (ox, oy, oz), (ax, ay, az), (bx, by, bz), (nx, ny, nz), scale = self
+        x, y, z = (point[0] - ox) * scale, (point[1] - oy) * scale, (point[2] - oz) * scale
+        return x * ax + y * ay + z * az, x * bx + y * by + z * bz, x * nx + y * ny + z * nz
 
 
 def plane_of(origin: Vector, x_axis: Vector, y_axis: Vector, unit: str) -> Plane:

@@ -22,7 +22,9 @@ def assert_passes(after):
 @pytest.mark.parametrize("drawn_as", ["model lines", "detail lines"])
 def test_loose_lines_are_read_by_line_style_in_feet_with_arcs_exact(revit, tmp_path, drawn_as):
     gate = revit.start(tmp_path, LINES, drawn_as=drawn_as, holder="global")
-    assert_passes(revit.press("Validate"))
+    after = revit.press("Validate")
+    assert_passes(after)
+    assert "Drawn by hand." in after.text
     crown, *walls, _, _ = checked_frames(gate)["B"]["parts"]["lining"]
     assert [mm for point in crown["arc"] for mm in point] == pytest.approx(
         [4900, 0, 0, 4900, -4900, 0], abs=1e-6

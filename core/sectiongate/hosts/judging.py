@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
@@ -14,7 +14,6 @@ from msgspec.structs import replace
 
 from sectiongate.checks.wiring.follow_ups import next_follow_ups
 from sectiongate.codes import CATALOGUE
-from sectiongate.contract.schema import Gate
 from sectiongate.errors import GateError, listed
 from sectiongate.evidence.readings import BASELINE
 from sectiongate.evidence.report import Report
@@ -55,16 +54,19 @@ def check_runs(request: requests.Check) -> Verdict:
     # A request that gets no further must not leave the last pass on show.
     with results.held():
         results.retire()
-    if request.stamp not in (None, plan_stamp(project, request.workbooks)):
-        return stale_verdict(gate.contract.scope, [_REPLANNED])
     plan = Plan(gate, project.sources, project.inputs, request.workbooks)
+    if request.stamp not in (None, plan_stamp(project, plan.cases, request.workbooks)):
+        return stale_verdict(gate.contract.scope, [_REPLANNED])
     recording = _recording(project, plan, request)
     report = _checked(project, results, recording)
-    baseline_only = request.can_run_more and len(request.runs) == 1
+    baseline_only = request.can_run_more and len(request.runs) == 1 < len(plan.cases)
     verdict = verdict_of(report, recording.baseline.frames, results.page, baseline_only=baseline_only)
-    if request.can_run_more and not report.technical_pass:
-        wanted = plan.cases[1:] if verdict.state == "stale" else _follow_ups(gate, plan, recording)
-        verdict = replace(verdict, cases=[case_data(plan.cases[0], case, {}) for case in wanted])
+    wanted: Sequence[Case] = ()
+    if baseline_only:
+        wanted = () if verdict.state == "failed" else plan.cases[1:]
+    elif request.can_run_more and not report.technical_pass:
+        wanted = next_follow_ups(gate.contract, recording.runs, plan.part_of)
+    verdict = replace(verdict, cases=[case_data(plan.cases[0], case, {}) for case in wanted])
     if any(relation.python for relation in gate.contract.relations.values()):
         # Nobody knows which files a user's own check reads.
         return verdict
@@ -76,12 +78,6 @@ def check_runs(request: requests.Check) -> Verdict:
         results.geometry,
     )
     return replace(verdict, rests_on=rests_on | stamps_of(written))
-
-
-def _follow_ups(gate: Gate, plan: Plan, recording: Recording) -> list[Case]:
-    return [
-        case for wanted in next_follow_ups(gate.contract, recording.runs) if (case := plan.part_of(*wanted))
-    ]
 
 
 def _recording(project: Project, plan: Plan, request: requests.Check) -> Recording:
@@ -170,11 +166,11 @@ def export(request: requests.Record) -> dict[str, str]:
                 results.report, verdict.body.partition("\n")[0], "Run the check again, then export."
             )
         content = read_bytes(results.geometry)
-    elif request.stamp in (None, plan_stamp(project, request.workbooks)):
-        plan = Plan(project.gate, project.sources, project.inputs, request.workbooks)
-        content = encode_recording(project.gate, project.inputs, _recording(project, plan, request))
     else:
-        raise GateError(project.gate.path, _REPLANNED, "Run the cases again, then export.")
+        plan = Plan(project.gate, project.sources, project.inputs, request.workbooks)
+        if request.stamp not in (None, plan_stamp(project, plan.cases, request.workbooks)):
+            raise GateError(project.gate.path, _REPLANNED, "Run the cases again, then export.")
+        content = encode_recording(project.gate, project.inputs, _recording(project, plan, request))
     write_atomically(target, content)
     return {"path": str(target), "command": f'sectiongate check "{project.gate.path}" --recording "{target}"'}
 

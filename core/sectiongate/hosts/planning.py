@@ -25,7 +25,7 @@ def describe(request: requests.Parameters | requests.Plan) -> dict[str, Any]:
     answer = _contract_data(project)
     if isinstance(request, requests.Plan):
         cases = plan_cases(project.gate, project.sources, project.inputs, request.workbooks)
-        stamp = plan_stamp(project, request.workbooks)
+        stamp = plan_stamp(project, cases, request.workbooks)
         copies: list[dict[str, Path]] = [{} for _ in cases]
         if request.workbooks:
             copies = _write_copies(project, cases, results_of(request.gate, request.out).folder, stamp)
@@ -37,9 +37,8 @@ def describe(request: requests.Parameters | requests.Plan) -> dict[str, Any]:
     return answer | {"restsOn": rests_on}
 
 
-def plan_stamp(project: Project, through_workbook: bool) -> str:
-    """Changes with anything that could change the cases."""
-    return hash_value([project.terms, project.inputs.sources, through_workbook])
+def plan_stamp(project: Project, cases: Sequence[Case], through_workbook: bool) -> str:
+    return hash_value([project.terms, project.inputs.sources, cases, through_workbook])
 
 
 def _contract_data(project: Project) -> dict[str, Any]:

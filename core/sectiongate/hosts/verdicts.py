@@ -40,7 +40,7 @@ class ShownFinding(Immutable, rename="camel"):
 class Verdict(Immutable, rename="camel"):
     state: State
     headline: str
-    body: str  # the top findings and the scope
+    body: str  # the top findings, the scope, and what was not checked
     text: str = ""  # both of those together
     scope: str
     technical_pass: bool = False
@@ -79,10 +79,11 @@ def verdict_of(
     items = [_item(number, cause[0]) for number, cause in enumerate(causes[:_CAUSES_IN_TEXT], 1)]
     if more := len(causes) - len(items):
         items.append(f"And {more} more, in the report.")
+    limits = " ".join(["Not checked:", *report.not_checked]) if report.not_checked else ""
     return Verdict(
         state=state,
         headline=headline,
-        body="\n\n".join([*items, f"{tally}\nScope: {report.scope}"]),
+        body="\n\n".join([*items, f"{tally}\nScope: {report.scope}", *filter(None, [limits])]),
         scope=report.scope,
         technical_pass=report.technical_pass,
         downstream_allowed=report.downstream_allowed,

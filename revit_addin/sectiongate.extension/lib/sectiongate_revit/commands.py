@@ -12,7 +12,7 @@ from sectiongate_revit import dialogs, lofting
 from sectiongate_revit.dialogs import tell
 from sectiongate_revit.layout import Layout, Strokes
 from sectiongate_revit.mutation import Recorder
-from sectiongate_revit.session import Session, not_checked
+from sectiongate_revit.session import Session
 
 
 def validate(session: Session) -> None:
@@ -118,13 +118,9 @@ def approve(session: Session) -> None:
         session.present(verdict, "Nothing was recorded.")
         return
     name = session.application.Username
-    if (
-        tell("Approve this result?", f"{verdict['body']}\n\n{not_checked(verdict)}", [f"Approve as {name}"])
-        is not None
-    ):
-        session.present(
-            ask("approve", gate=session.gate, by=name, frames=frames, evidenceHash=verdict["evidenceHash"])
-        )
+    if tell("Approve this result?", verdict["body"], [f"Approve as {name}"]) is not None:
+        seen = verdict["evidenceHash"]
+        session.present(ask("approve", gate=session.gate, by=name, frames=frames, evidenceHash=seen))
 
 
 def export(session: Session) -> None:
@@ -148,9 +144,7 @@ def choose_contract(session: Session) -> None:
     if path := dialogs.file_to_open("Choose the contract", "Contract (*.toml)|*.toml"):
         contract = ask("parameters", gate=path)
         session.memory.keep(contract=path, findings=[])
-        unsaved = (
-            ""
-            if session.document.PathName
-            else "\n\nThe document is not saved, so choose it again once it is."
-        )
-        tell("The contract is set", f"{path}\nScope: {contract['scope']}{unsaved}")
+        lines = [path, f"Scope: {contract['scope']}"]
+        if not session.document.PathName:
+            lines.append("The document is not saved, so choose it again once it is.")
+        tell("The contract is set", "\n".join(lines))

@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from sectiongate_bridge.errors import BridgeError
-from sectiongate_bridge.grouping import SHARES, Section, Trace, group_sections, stations_of
+from sectiongate_bridge.grouping import SAME_PLANE_MM, SHARES, Section, Trace, group_sections, stations_of
 from sectiongate_bridge.planes import Plane, Vector, dot, minus, plane_of, times
 from sectiongate_bridge.snapshots import frame_data
 from sectiongate_revit.alignment import Alignment
@@ -18,7 +18,7 @@ from sectiongate_revit.strokes import Body, Reader, Stroke, all_of, cut, with_me
 LONE_PART = "profile"
 # Marks the solids that Loft makes, which are never read back as sections.
 STAMP = "sectiongate"
-_FLAT_MM = 1.0
+_TOUCHING_MM = 1.0
 
 Strokes = dict[str, dict[str, list[Stroke]]]  # by frame, then part
 
@@ -274,12 +274,16 @@ def _own_plane(document: Any, element: Any, points: Sequence[Vector]) -> Plane |
         origin, choices = (0.0, 0.0, 0.0), [(vector(view.RightDirection), vector(view.UpDirection))]
     else:
         return None
+    offsets_by_axes = {}
     for axes in choices:
         normal = plane_of(origin, *axes, "ft").normal
-        offsets = [dot(minus(point, origin), normal) for point in points]
-        if (max(offsets) - min(offsets)) * MM_PER_FOOT < _FLAT_MM:
-            return plane_of(minus(origin, times(normal, -offsets[0])), *axes, "ft")
-    return None
+        offsets_by_axes[axes] = sorted(dot(minus(point, origin), normal) for point in points)
+    axes, offsets = min(offsets_by_axes.items(), key=lambda item: round(item[1][-1] - item[1][0], 6))
+    if (offsets[-1] - offsets[0]) * MM_PER_FOOT > SAME_PLANE_MM:
+        return None
+    # Through the median, so that a stray curve is what lies off the plane, and not all the others.
+    normal = plane_of(origin, *axes, "ft").normal
+    return plane_of(minus(origin, times(normal, -offsets[len(offsets) // 2])), *axes, "ft")
 
 
 def _corners(element: Any) -> list[Vector]:
@@ -290,4 +294,4 @@ def _corners(element: Any) -> list[Vector]:
 def _straddles(corners: Sequence[Vector], plane: Plane) -> bool:
     """Spares Revit a cut for every solid at every station."""
     offsets = [plane.project(corner)[2] for corner in corners]
-    return not offsets or (min(offsets) <= _FLAT_MM and max(offsets) >= -_FLAT_MM)
+    return not offsets or (min(offsets) <= _TOUCHING_MM and max(offsets) >= -_TOUCHING_MM)

@@ -85,9 +85,7 @@ class Session:
             actions["Open the report"] = lambda: webbrowser.open(Path(verdict["report"]).as_uri())
         if located:
             actions["Show the first finding"] = lambda: self.show(located[0])
-        choice = tell(
-            verdict["headline"], f"{lead}\n\n{verdict['body']}".strip(), list(actions), not_checked(verdict)
-        )
+        choice = tell(verdict["headline"], f"{lead}\n\n{verdict['body']}".strip(), list(actions))
         if choice is not None:
             list(actions.values())[choice]()
 
@@ -126,7 +124,3 @@ def run(command: Callable[[Session], None], revit: Any) -> None:
             (),
             traceback.format_exc(),
         )
-
-
-def not_checked(verdict: Mapping[str, Any]) -> str:
-    return "\n".join(["Not checked:", *verdict["notChecked"]]) if verdict["notChecked"] else ""
