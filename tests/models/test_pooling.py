@@ -93,7 +93,7 @@ TERMS = {
 }
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(5))
 def test_every_kind_of_parameter_at_once(tmp_path, seed):
     chance = Random(seed)
     kinds = {

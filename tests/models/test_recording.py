@@ -146,13 +146,14 @@ def test_nan_in_a_snapshot_is_a_finding(tmp_path):
     [
         "",
         EXPORT[:-5],
+        EXPORT.replace('{"a":', '{"a": [], "a":'),
         "[]",
         "[" * 99999,
         EXPORT.replace('"units": "m", ', ""),
         EXPORT.replace('"schema": 1', '"schema": 2'),
         EXPORT[:-1] + ', "cases": [1]}',
     ],
-    ids=["empty", "cut short", "a list", "deep", "no units", "newer", "damaged cases"],
+    ids=["empty", "cut short", "a name twice", "a list", "deep", "no units", "newer", "damaged cases"],
 )
 def test_a_file_that_is_no_snapshot_is_refused(tmp_path, content):
     with pytest.raises(GateError, match=r"export\.json"):

@@ -240,3 +240,18 @@ def test_a_commands_script_is_hashed_with_its_imports_but_not_its_log(tmp_path):
     for name in ("helper.py", "unused.py", "kernel.dll", "calls.log"):
         (tmp_path / name).touch()
     assert list(run_gate(path).recording.model_hashes) == ["helper.py", "kernel.dll", "model.py"]
+
+
+def test_the_models_files_do_not_depend_on_the_path_to_the_project(tmp_path):
+    path = gate(tmp_path / "project", PYTHON, 'open("extra.txt").read(); open("book.xlsx", "rb").read()')
+    (path.parent / "extra.txt").touch()
+    (tmp_path / "elsewhere").mkdir()
+    roundabout = tmp_path / "elsewhere" / ".." / "project" / "gate.toml"
+    assert list(run_gate(roundabout).recording.model_hashes) == ["extra.txt", "model.py"]
+
+
+def test_a_batch_file_is_not_given_words_that_its_shell_would_run(tmp_path):
+    path = write_gate(tmp_path, {}, {"x": "width = 1"}, geometry='command = ["make.bat", "a&b", "{out}"]')
+    (tmp_path / "make.bat").touch(0o755)
+    with pytest.raises(GateError, match="would misread a&b"):
+        run_gate(path)

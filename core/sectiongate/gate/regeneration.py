@@ -64,8 +64,8 @@ def _regenerate(
         runner.announce(plan.cases)
         runs = runner.run(plan.cases[:1])
         if runs[0].error:
-            problem = f"the model fails with today's values.\n{runs[0].error}\n"
-            raise GateError(gate.place(f"geometry.{geometry.kind}"), problem, "Mend the model.")
+            problem = f"the model fails with today's values. Mend this:\n{runs[0].error}"
+            raise GateError(gate.place(f"geometry.{geometry.kind}"), problem, "")
         runs += runner.run(plan.cases[1:])
         while follow_ups := next_follow_ups(gate.contract, runs, plan.part_of):
             runs += runner.run(follow_ups)

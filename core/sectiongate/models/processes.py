@@ -25,6 +25,13 @@ class Processes:
 
     def start(self, words: Sequence[str], log: IO[bytes], *, piped: bool) -> Process:
         """Its messages go to `log`. With `piped`, the caller talks to it over standard input and output."""
+        if words[0].lower().endswith((".bat", ".cmd")):
+            # Windows runs a batch file through its shell, and only a word with a space gets quotes.
+            for word in words:
+                if set(word) & set('%"' if " " in word else '%"&|<>^'):
+                    raise ValueError(
+                        f"a batch file would misread {word}. Rename it, or run the program itself."
+                    )
         with self._lock:
             if self._closed:
                 raise InterruptedError

@@ -94,14 +94,14 @@ class CommandProgram:
         self._places = {name: sources.path(name) for name in gate.contract.sources}
         program, *self._arguments = gate.contract.geometry.command or ()
         program = program.replace("{python}", sys.executable)
-        beside = shutil.which(str(gate.file(program)))
+        beside = shutil.which(str(gate.file(program))) or shutil.which(program, path=gate.path.parent)
         if not (found := beside or shutil.which(program)):
             raise GateError(
                 gate.place("geometry.command"),
                 f'there is no program "{program}".',
                 "Give its path, and each of its arguments as an item of its own.",
             )
-        self._program = found
+        self._program = str(Path(found).absolute())
         named = [file for file in _files_in(gate, self._arguments) if file not in self._places.values()]
         if Path(found).is_relative_to(gate.path.parent) and not Path(found).stem.startswith("python"):
             named.append(Path(found))

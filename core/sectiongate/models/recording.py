@@ -160,7 +160,8 @@ def encode_recording(gate: Gate, inputs: Inputs, recording: Recording) -> bytes:
 
 def read_recording(gate: Gate, sources: Sources, inputs: Inputs, path: Path) -> Recording:
     """A recording, or a plain snapshot as its baseline alone. What is stale or wrong becomes its faults."""
-    data = decode_snapshot(read_text(path), path)
+    text = read_text(path)
+    data = decode_snapshot(text, path, quickly=bool(OPENING.match(text[:200].encode())))
     baseline = Run(
         case=baseline_case(inputs), frames=parse_frames(data.get("frames"), data.get("units"), path)
     )

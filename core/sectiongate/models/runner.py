@@ -46,7 +46,8 @@ class Runner:
         )
         self._code = model_hashes(gate, [*self._program.code, *declared_files(gate)])
         self._hashes = self._code | model_hashes(gate, self._program.data)
-        self._not_the_model = {gate.path, *(sources.path(name) for name in gate.contract.sources)}
+        given = (gate.path, *map(sources.path, gate.contract.sources))
+        self._not_the_model = set(map(self._name_of, given))
         self._noting = Lock()
         self._finished = work_folder and FinishedCases(gate, inputs, work_folder, self._code)
 
@@ -91,7 +92,7 @@ class Runner:
         """Of the files that the model is made of. Raises GateError if its code changed under the run."""
         files = (file for name in self._hashes if (file := self._gate.file(name)).is_file())
         steady = dict(model_hashes(self._gate, files).items() & self._hashes.items())
-        code = {name for name in self._hashes if name in self._code or name.endswith(".py")}
+        code = {name for name in self._hashes if name.endswith(".py")} | self._code.keys()
         if edited := sorted(code - steady.keys()):
             problem = f"{listed(edited)} changed while the cases were running."
             raise GateError(self._gate.path, problem, "Run it again.")
@@ -107,21 +108,24 @@ class Runner:
         return outcome
 
     def _note_files(self, outcome: Outcome) -> dict[str, str]:
-        folders = (self._gate.path.parent, *(file.parent for file in self._program.code[:1]))
+        """Hashes what the model has read for the first time. What it writes is no part of it."""
         with self._noting:
-            self._not_the_model.update(outcome.written)
-            for file in outcome.written:
-                self._hashes.pop(relative_name(self._gate, file), None)
-            new = [
-                file
-                for file in outcome.read
-                if file not in self._not_the_model
-                and (file.suffix == ".py" or any(map(file.is_relative_to, folders)))
-                and relative_name(self._gate, file) not in self._hashes
-                and file.is_file()
-            ]
-            self._hashes |= model_hashes(self._gate, new)
+            self._not_the_model.update(map(self._name_of, outcome.written))
+            read = set(filter(None, map(self._name_of, outcome.read))) - self._hashes.keys()
+            files = (self._gate.file(name) for name in read - self._not_the_model)
+            self._hashes |= model_hashes(self._gate, filter(Path.is_file, files))
+            self._hashes = {
+                name: known for name, known in self._hashes.items() if name not in self._not_the_model
+            }
             return dict(self._hashes)
+
+    def _name_of(self, file: Path) -> str:
+        """The same however the project was reached. Empty for data from elsewhere, such as a font."""
+        real = file.resolve()
+        for folder in (self._gate.path.parent, *(code.parent for code in self._program.code[:1])):
+            if real.is_relative_to(folder.resolve()):
+                return relative_name(self._gate, folder / real.relative_to(folder.resolve()))
+        return relative_name(self._gate, file) if file.suffix == ".py" else ""
 
     def _as_run(self, case: Case, outcome: Outcome) -> Run:
         error = outcome.error

@@ -1,6 +1,8 @@
 """Reads snapshots. Parts that a case left alone are not parsed again."""
 
 import json
+from collections import Counter
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -12,13 +14,21 @@ from sectiongate.geometry.snapshot import parse_frames
 _SEE_FORMAT = "See docs/snapshot.md."
 
 
-def decode_snapshot(text: str, where: object) -> dict[str, Any]:
+def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(data := dict(pairs)) < len(pairs):
+        name = Counter(name for name, _ in pairs).most_common(1)[0][0]
+        raise ValueError(f'"{name}" is there twice, so one of the two would go unchecked')
+    return data
+
+
+def decode_snapshot(text: str, where: object, *, quickly: bool = False) -> dict[str, Any]:
+    """`quickly` is for a writer that is known not to repeat a name."""
     try:
-        try:
-            data = msgspec.json.decode(text)
-        except msgspec.DecodeError:
-            # Exporters write NaN, which is not JSON, and which must become a finding about its part.
-            data = json.loads(text)
+        data = None
+        with suppress(msgspec.DecodeError):
+            data = msgspec.json.decode(text) if quickly else None
+        # Exporters write NaN, which msgspec refuses, and which must become a finding about its part.
+        data = data or json.loads(text, object_pairs_hook=_once_each)
     except (ValueError, RecursionError) as error:
         raise GateError(where, f"this is not whole, valid JSON ({error}).", "Export it again.") from error
     if not isinstance(data, dict) or data.get("schema") != 1:
@@ -33,7 +43,7 @@ class SnapshotReader:
         self._first: tuple[dict[str, Any], dict[str, Frame]] | None = None
 
     def frames(self, text: str, where: object) -> dict[str, Frame]:
-        data = decode_snapshot(text, where)
+        data = decode_snapshot(text, where, quickly=self._first is not None)
         units, raw_frames = data.get("units"), data.get("frames")
         if self._first is None or units != self._first[0]["units"] or not isinstance(raw_frames, dict):
             frames = parse_frames(raw_frames, units, where)
