@@ -7,7 +7,7 @@ from io import BytesIO
 import numpy as np
 from PIL import Image
 
-from sectiongate.checks.raster.pixels import Points, as_set, nearest_pixels
+from sectiongate.checks.raster.pixels import Points, Window, as_set, nearest_pixels
 from sectiongate.reports.sheet_text import Coverage, Style, lettering
 
 FULL = 15
@@ -53,14 +53,16 @@ class Canvas:
 
     def dots(self, points: Points, width_px: float, colour: Colour, tint: int = FULL) -> None:
         """A smooth round dot at each point. Close points make a line."""
-        height, width = self.tints.shape
+        width = self.tints.shape[1]
         reach = int(width_px / 2 + 1)
-        kept = ((points >= reach) & (points < (width - reach - 1, height - reach - 1))).all(axis=1)
+        kept = Window.of_image(self.tints).grown(-reach - 1).holds(points)
         # Dots are placed to half a pixel, so that four stencils serve them all.
         halves = as_set(nearest_pixels(2 * points[kept]))
         dx, dy = np.mgrid[-reach : reach + 1, -reach : reach + 1].reshape(2, -1)
         phases = np.array([[0, 0], [0.5, 0], [0, 0.5], [0.5, 0.5]])
         cover = (width_px / 2 + 0.5 - np.hypot(dx - phases[:, :1], dy - phases[:, 1:])).clip(0, 1)
+        used = cover.any(axis=0)
+        dx, dy, cover = dx[used], dy[used], cover[:, used]
         x, y = halves.T
         tints = np.round(cover * tint).astype(np.uint8)[(x & 1) + 2 * (y & 1)].ravel()
         places = (((y >> 1) * width + (x >> 1))[:, None] + (dy * width + dx)).ravel()

@@ -103,8 +103,11 @@ class Panels:
     def _draw(
         self, canvas: Canvas, sets: Iterable[Pixels], width_px: float, colour: Colour, tint: int = FULL
     ) -> None:
-        points = self._at(np.concatenate([NO_PIXELS, *sets]))
-        canvas.dots(points, max(width_px, 1.4 * self.zoom), colour, tint)
+        pixels = np.concatenate([NO_PIXELS, *sets])
+        if (spacing := int(0.9 / self.zoom)) > 1:
+            # Where a line crosses this grid is enough to draw it from.
+            pixels = pixels[(pixels[:, 0] % spacing == 0) | (pixels[:, 1] % spacing == 0)]
+        canvas.dots(self._at(pixels), max(width_px, 1.4 * self.zoom), colour, tint)
 
     def _draw_model(self, canvas: Canvas, width_px: float) -> None:
         parts, calibration = self._overlay.parts, self._drawing.calibration_parts
@@ -141,5 +144,5 @@ class Panels:
 
     def _middle(self, role: RoleEvidence) -> Points | None:
         layers = self._overlay.roles[role.name]
-        points = layers.ink if len(layers.ink) else layers.region
+        points = layers.ink[:: len(layers.ink) // 500 | 1] if len(layers.ink) else layers.region
         return self._at(points[norms(points - points.mean(axis=0)).argmin()]) if len(points) else None

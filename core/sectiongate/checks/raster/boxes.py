@@ -4,9 +4,12 @@ The ink is cleared of clutter, thinned and joined into lines. A box is drawn rou
 that best fills it is the part's. Others stay unless they are lighter, slight, or only pass through.
 """
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 import numpy as np
 
-from sectiongate.checks.raster.clutter import hatching, heaviest_pen, runs_out, without_specks
+from sectiongate.checks.raster.clutter import hatching, heaviest_pen, run_outs, without_specks
 from sectiongate.checks.raster.joining import Line, join, over_dots, same_pen
 from sectiongate.checks.raster.nearest import PixelIndex
 from sectiongate.checks.raster.pixels import (
@@ -17,6 +20,7 @@ from sectiongate.checks.raster.pixels import (
     Window,
     keys_of,
     main_axes,
+    nearest_pixels,
     norms,
     pixels_of,
     spans,
@@ -31,6 +35,7 @@ from sectiongate.checks.raster.skeleton import (
     thin,
 )
 from sectiongate.checks.raster.strokes import Stroke
+from sectiongate.checks.raster.traces import bridged, follow_trace
 from sectiongate.contract.drawings import RasterPolicy
 
 # Paper read beyond the box, to see which lines only pass through it.
@@ -39,6 +44,17 @@ _CONTEXT_PX = 24
 _SLIGHT_SHARE, _SLIGHT_PX = 0.25, 48
 # What is kept must span this share of the box.
 _SPANNED_SHARE = 0.25
+# A pen wider than this is heavier than any speck.
+_HEAVY_PX = 4
+
+
+class _Stretch(NamedTuple):
+    """A line, as far as it runs inside the box."""
+
+    points: Points
+    pen_px: float
+    size: Floats  # its width and height
+    stays: bool  # the whole line stays in the box, or very nearly
 
 
 def read_box(grey: Grey, box: Window, policy: RasterPolicy) -> Stroke:
@@ -55,15 +71,22 @@ def read_box(grey: Grey, box: Window, policy: RasterPolicy) -> Stroke:
         return Stroke(solid=True)
     heavy, pen_px = heaviest_pen(ink & ~fill, region)
     # Thinning would make a loop of each pinhole that a scan leaves in a line.
-    heavy, dots = without_specks(~opened(~heavy, 2), region, policy)
+    heavy, dots = without_specks(~opened(~heavy, 2), region, pen_px > _HEAVY_PX, policy)
     pieces, hatch_directions = _pieces(heavy, region, pen_px)
-    if pen_px > 4:
+    if pen_px > _HEAVY_PX:
         # No light line is left, except those that were drawn through the heavy pen's dots.
         pieces = [Line(points, pen if pen > pen_px / 2 else pen_px) for points, pen in pieces]
-        pieces = over_dots(pieces, dots, policy)
-    lines = _select(join(pieces, policy), hatch_directions, ink, region, policy)
+    joined = join(over_dots(_without_crossings(pieces, ink, region), dots, policy), policy)
+    lines = _select(list(_stretches(joined, region, policy)), hatch_directions, ink, region)
     pen = round(max((line.pen_px for line in lines), default=0))
-    return Stroke(tuple(_smoothed(line.points) + np.array([x, y]) for line in lines), float(pen))
+    drawn = [points for line in lines for points in _without_openings(line, ink, policy)]
+    stroke = Stroke(tuple(_smoothed(points) + np.array([x, y]) for points in drawn), float(pen))
+    if drawn and np.count_nonzero(ink[inside]) > 1.5 * stroke.length_px * pen:
+        # Some line can be threaded through any clutter, so this one must hold up as a trace would.
+        longest = max(stroke.lines, key=len)
+        if not follow_trace(grey, np.concatenate([longest[:-1:5], longest[-1:]]), policy).lines:
+            return Stroke()
+    return stroke
 
 
 def _pieces(ink: Mask, region: Window, pen_px: int) -> tuple[list[Line], list[Floats]]:
@@ -106,65 +129,44 @@ def _whiskers(found: list[Branch], pen_px: int) -> list[Branch]:
     return [branch for branch in found if sum(branch.joined) == 1 and len(branch.pixels) <= pen_px + 3]
 
 
-def _select(
-    lines: list[Line], hatch_directions: list[Floats], ink: Mask, region: Window, policy: RasterPolicy
-) -> list[Line]:
-    lines = [line for line in lines if region.holds(line.points).sum() > 1]
-    if not lines:
-        return []
-    inner = [line.points[region.holds(line.points)] for line in lines]
-    sizes = np.array([np.ptp(points, axis=0) for points in inner])
-    fills = ((sizes + _CONTEXT_PX) / (np.subtract(region[2:], region[:2]) + _CONTEXT_PX)).prod(axis=1)
-    main = int(
-        (
-            fills * [len(points) * (1 + line.pen_px) for line, points in zip(lines, inner, strict=True)]
-        ).argmax()
+def _without_crossings(pieces: list[Line], ink: Mask, region: Window) -> list[Line]:
+    """Drops the straight lines that go right through the box, before one can be joined to the part.
+
+    One that runs the length of the box, or along its edge, may be the part itself.
+    """
+    frame = region.grown(_CONTEXT_PX // 2).within(Window(0, 0, *ink.shape[::-1]))
+
+    def crosses(points: Points) -> bool:
+        if len(points) < _CONTEXT_PX / 2 or not _is_straight(points) or not frame.holds(points.mean(axis=0)):
+            return False
+        exits = np.array(run_outs(points, ink, frame))
+        if len(exits) < 2 or np.ptp(exits, axis=0).max() >= 0.9 * frame.long_side:
+            return False
+        return not _along_edge(np.linspace(*exits, 16), region)
+
+    kept = [piece for piece in pieces if not crosses(piece.points)]
+    return kept if sum(len(piece.points) for piece in kept) >= _SPANNED_SHARE * region.long_side else pieces
+
+
+def _along_edge(points: Points, region: Window) -> bool:
+    """A box is drawn round its part, so such a line is a side of it, even if a dimension line produces it."""
+    thickness_px, length_px = sorted(np.ptp(points, axis=0))
+    inward = region.grown(-_CONTEXT_PX // 2).holds(points).any()
+    return bool(
+        thickness_px < 0.06 * length_px and length_px > max(_SLIGHT_PX, region.long_side / 8) and not inward
     )
-    slight_px = min(_SLIGHT_PX, _SLIGHT_SHARE * sizes[main].max())
-    middle = region.grown(-4 * policy.box_margin_px)
-    outside = region.grown(_CONTEXT_PX // 3).within(Window(0, 0, *ink.shape[::-1]).grown(-1))
-
-    def belongs(line: Line, points: Points, size: Floats) -> bool:
-        if size.max() < slight_px or same_pen(min(line.pen_px, lines[main].pen_px), lines[main].pen_px) < 0.7:
-            return False
-        stays = bool(outside.holds(line.points).all())
-        if not _is_straight(points):
-            # A leader with an elbow is straight in at least one half.
-            return stays or not any(_is_straight(half) for half in np.array_split(points, 2))
-        if any(abs((main_axes(points)[1] * along).sum()) < 0.05 for along in hatch_directions):
-            return False
-        # A line along the box's edge is a side of the part, even if a dimension line produces it.
-        along_edge = (
-            size.min() < 0.06 * size.max() and size.max() > _SLIGHT_PX and not middle.holds(points).any()
-        )
-        return along_edge or (stays and not runs_out(points, ink, outside))
-
-    kept = [
-        Line(points, line.pen_px)
-        for number, line in enumerate(lines)
-        if number == main or belongs(line, inner[number], sizes[number])
-        for points in _within(line.points, region, policy)
-    ]
-    spanned_px = Window.around(np.concatenate([line.points for line in kept])).long_side if kept else 0
-    return kept if spanned_px >= _SPANNED_SHARE * region.long_side else []
 
 
-def _is_straight(points: Points) -> bool:
-    """Apart from a wobble at a junction or an end."""
-    across = (points * main_axes(points)[1]).sum(axis=1)
-    return bool(np.mean(abs(across - np.median(across)) > 1.5) < 0.15)
-
-
-def _within(line: Points, region: Window, policy: RasterPolicy) -> list[Points]:
-    stretches = []
-    for start, end in zip(*spans(region.holds(line)), strict=True):
-        # A line that only clips the box on its way elsewhere is another part's.
-        if end - start > 2 * policy.box_margin_px or end - start == len(line):
-            first = start + _leaving_px(line, start, end, policy) if start else 0
-            mirrored = line[::-1], len(line) - end, len(line) - start
-            last = end - _leaving_px(*mirrored, policy) if end < len(line) else end
-            stretches.append(line[first:last])
-    return [stretch for stretch in stretches if len(stretch) > 1]
+def _stretches(lines: list[Line], region: Window, policy: RasterPolicy) -> Iterator[_Stretch]:
+    outside = region.grown(_CONTEXT_PX // 3)
+    for points, pen_px in lines:
+        stays = bool(outside.holds(points).all())
+        for start, end in zip(*spans(region.holds(points)), strict=True):
+            first = start + _leaving_px(points, start, end, policy) if start else 0
+            backwards = points[::-1], len(points) - end, len(points) - start
+            last = end - _leaving_px(*backwards, policy) if end < len(points) else end
+            if last - first > 1:
+                yield _Stretch(points[first:last], pen_px, np.ptp(points[first:last], axis=0), stays)
 
 
 def _leaving_px(line: Points, start: int, end: int, policy: RasterPolicy) -> int:
@@ -177,6 +179,50 @@ def _leaving_px(line: Points, start: int, end: int, policy: RasterPolicy) -> int
     if cosines.min(initial=1) < CORNER_COSINE:
         return int(cosines.argmin())
     return min(2 * policy.box_margin_px, (end - start) // 4)
+
+
+def _select(
+    found: list[_Stretch], hatch_directions: list[Floats], ink: Mask, region: Window
+) -> list[_Stretch]:
+    if not found:
+        return []
+    box_size = np.subtract(region[2:], region[:2])
+
+    def merit(line: _Stretch) -> float:
+        fill = ((line.size + _CONTEXT_PX) / (box_size + _CONTEXT_PX)).prod()
+        return round(float(fill * len(line.points) * (1 + line.pen_px)), 6)
+
+    main = max(found, key=merit)
+    slight_px = min(_SLIGHT_PX, _SLIGHT_SHARE * main.size.max())
+    outside = region.grown(_CONTEXT_PX // 3).within(Window(0, 0, *ink.shape[::-1]).grown(-1))
+
+    def belongs(points: Points, pen_px: float, size: Floats, stays: bool) -> bool:
+        if size.max() < slight_px or same_pen(min(pen_px, main.pen_px), main.pen_px) < 0.7:
+            return False
+        if not _is_straight(points):
+            # A leader with an elbow is straight in at least one half.
+            return stays or not any(_is_straight(half) for half in np.array_split(points, 2))
+        if any(abs((main_axes(points)[1] * along).sum()) < 0.05 for along in hatch_directions):
+            return False
+        return _along_edge(points, region) or (stays and not run_outs(points, ink, outside))
+
+    kept = [line for line in found if line is main or belongs(*line)]
+    spanned_px = Window.around(np.concatenate([line.points for line in kept])).long_side
+    return kept if spanned_px >= _SPANNED_SHARE * region.long_side else []
+
+
+def _is_straight(points: Points) -> bool:
+    """Apart from a wobble at a junction or an end."""
+    across = (points * main_axes(points)[1]).sum(axis=1)
+    return bool(np.mean(abs(across - np.median(across)) > 1.5) < 0.15)
+
+
+def _without_openings(line: _Stretch, ink: Mask, policy: RasterPolicy) -> list[Points]:
+    """Joining leaps any gap that a dash might leave. Only those that a trace would bridge stay closed."""
+    x, y = nearest_pixels(line.points).T[..., None]
+    inked = ink[y + np.array([-1, 0, 0, 0, 1]), x + np.array([0, -1, 0, 1, 0])].any(axis=1)
+    starts, ends = spans(bridged(inked, line.pen_px, policy))
+    return [line.points[start:end] for start, end in zip(starts, ends, strict=True) if end - start > 1]
 
 
 def _smoothed(line: Points) -> Points:

@@ -47,10 +47,11 @@ def heaviest_pen(ink: Mask, box: Window) -> tuple[Mask, int]:
     return (opened(ink, round(0.6 * pen_px)) if pen_px > 1 else ink), pen_px
 
 
-def without_specks(ink: Mask, box: Window, policy: RasterPolicy) -> tuple[Mask, Points]:
+def without_specks(ink: Mask, box: Window, heavy: bool, policy: RasterPolicy) -> tuple[Mask, Points]:
     """Drops every small blot, and draws a line through those that stand evenly in a row.
 
-    Also gives the blots that are on no such line, but are too large to be speckle.
+    Also gives the blots that are on no such line, but are dots and not speckle: those of a heavy pen, or the
+    few that a dotted line leaves over at its corners.
     """
     pixels, labels, low, high = _blots(ink)
     areas, sizes = np.bincount(labels), (high - low).max(axis=1) + 1
@@ -62,7 +63,8 @@ def without_specks(ink: Mask, box: Window, policy: RasterPolicy) -> tuple[Mask, 
     x, y = draw(segments).T
     kept[y, x] = True
     x, y = nearest_pixels(middles).T
-    return kept, middles[small & (areas > _SPECK_PX**2) & ~kept[y, x]]
+    over = small & ~kept[y, x]
+    return kept, middles[over & ((heavy & (areas > _SPECK_PX**2)) | (4 * over.sum() < small.sum()))]
 
 
 def _blots(ink: Mask) -> tuple[Pixels, Ints, Pixels, Pixels]:
@@ -78,10 +80,10 @@ def _without(ink: Mask, pixels: Pixels) -> Mask:
 
 
 def _dotted_lines(dots: Points, widths: Floats, lines: Mask) -> Floats:
-    """Segments from dot to dot. A dot that a line hides may be missing from a row."""
+    """Segments from dot to dot. On clean enough paper, a dot or two may be hidden under lines."""
     if len(dots) < _DOTS_IN_A_ROW:
         return np.empty((0, 2, 2))
-    # The denser the speckle, the nearer a dot's neighbours are sought and the truer they must stand.
+    # The denser the speckle, the nearer a dot's neighbours are sought, and the truer and longer its row.
     room_px = (lines.size / len(dots)) ** 0.5
     first, second = near_pairs(dots, min(_WIDEST_DOT_SPACING_PX, 3 * room_px))
     alike = abs(widths[first] - widths[second]) <= 0.5 + 0.2 * widths[first]
@@ -92,7 +94,7 @@ def _dotted_lines(dots: Points, widths: Floats, lines: Mask) -> Floats:
         np.zeros(len(first), int),
     )
     index, last = PixelIndex(nearest_pixels(dots)), np.array(lines.shape[::-1]) - 3
-    while rows.shape[1] < _DOTS_IN_A_ROW:
+    while rows.shape[1] < _DOTS_IN_A_ROW + (3 if room_px < 1.5 * _DOT_PX else 0):
         step = rows[:, -1] - rows[:, -2]
         expected = (rows[:, -1] + step).clip(2, last)
         found = index.nearest(nearest_pixels(expected))[1]
@@ -102,7 +104,7 @@ def _dotted_lines(dots: Points, widths: Floats, lines: Mask) -> Floats:
         seen = (norms(dots[found] - expected) <= slack_px) & (abs(widths[found] - width) <= 0.5 + 0.2 * width)
         x, y = nearest_pixels(expected).T
         hidden = hidden + ~seen
-        kept = seen | (lines[y, x] & (hidden <= 2))
+        kept = seen | (lines[y, x] & (hidden <= min(2, room_px // _DOT_PX)))
         onward = np.where(seen[:, None], dots[found], expected)
         rows, width, hidden = np.concatenate([rows, onward[:, None]], axis=1)[kept], width[kept], hidden[kept]
     # Every second dot of a row is a row too. Only the closest spacing follows the line.
@@ -119,12 +121,14 @@ def hatching(branches: list[Branch], frame: Window) -> tuple[list[Branch], list[
 
     A line that stands alone inside `frame` is never hatching, so a row of bolts is kept.
     """
+    long = [branch for branch in branches if len(branch.pixels) >= 8]
+    ends = np.array([branch.pixels[[0, -1]] for branch in long], float).reshape(-1, 2)
+    alone = frame.holds(ends)
+    alone[np.concatenate(near_pairs(ends, _DOT_PX))] = False
     straight = [
         branch
-        for branch in branches
-        if len(branch.pixels) >= 8
-        and (any(branch.joined) or not frame.holds(branch.pixels[[0, -1]]).all())
-        and _bow_px(branch.pixels) <= 2
+        for branch, is_alone in zip(long, alone.reshape(-1, 2).all(axis=1), strict=True)
+        if not is_alone and _bow_px(branch.pixels) <= 2
     ]
     if len(straight) < _FEWEST_HATCH_LINES:
         return [], []
@@ -151,18 +155,20 @@ def hatching(branches: list[Branch], frame: Window) -> tuple[list[Branch], list[
     return [branch for branch, is_hatched in zip(straight, hatched, strict=True) if is_hatched], directions
 
 
-def runs_out(line: Points, ink: Mask, frame: Window) -> bool:
-    """Whether unbroken ink carries a straight line on, at either end, until it leaves the frame."""
+def run_outs(line: Points, ink: Mask, frame: Window) -> list[Points]:
+    """Where unbroken ink, carrying a straight line on from either end, leaves the frame."""
     (along, across), middle = main_axes(line), line.mean(axis=0)
-    steps = np.arange(2 * frame.long_side)[:, None]
+    # The direction of a short line is uncertain, so a narrow fan is tried.
+    leans = np.linspace(-1.5, 1.5, 7)[:, None] / len(line) * across
+    exits = []
     for way in (along, -along):
-        # The direction of a short line is uncertain, so a narrow fan is tried.
-        for lean in np.linspace(-1.5, 1.5, 7) / len(line):
-            ray = middle + steps * (way + lean * across)
-            x, y = nearest_pixels(ray[frame.holds(ray)][:, None] + across * [[-1], [0], [1]]).T
-            if len(x.T) and ink[y, x].any(axis=0).mean() > 0.97:
-                return True
-    return False
+        ray = middle + np.arange(0, 1.5 * frame.long_side, 3)[:, None] * way
+        steps = 3.0 * np.arange(frame.holds(ray).sum())
+        fan = middle + steps[:, None, None, None] * (way + leans)[:, None] + across * [[-1], [0], [1]]
+        x, y = nearest_pixels(fan).clip(0, np.subtract(ink.shape[::-1], 1)).T
+        if len(steps) and ink[y, x].any(axis=0).mean(axis=1).max() > 0.97:
+            exits.append(middle + steps[-1] * way)
+    return exits
 
 
 def _bow_px(line: Points | Pixels) -> float:

@@ -117,7 +117,8 @@ def _shift_or_size(specimens: Sequence[Specimen], centring: Floats, size_mm: Flo
         over = f"{millimetres(abs(growths[0]) * size_mm.max())} in {millimetres(size_mm.max())}"
         return f"Wrong size: the model is {abs(100 * growths[0]):.1f} % too {words}, or {over}."
     sizes = zip(growths * size_mm, (("wide", "narrow"), ("tall", "short")), strict=True)
-    errors = [f"{millimetres(abs(mm))} too {way[int(mm < 0)]}" for mm, way in sizes if abs(mm) > limit_mm]
+    least_mm = max(limit_mm, abs(growths * size_mm).max() / 4)
+    errors = [f"{millimetres(abs(mm))} too {way[int(mm < 0)]}" for mm, way in sizes if abs(mm) > least_mm]
     return f"Wrong size: the model is {' and '.join(errors)}." if errors else ""
 
 
@@ -157,8 +158,10 @@ def misshape(match: Match, faults: Sequence[LocalFault], transform: Transform, p
         return f"{words} at ({first.at_mm[0]:g}, {first.at_mm[1]:g}) mm, pixel {first.pixel}{more}."
     if not model_off.any() and not ink_off.any():
         return ""
-    if ink_off.mean() > 1 - policy.coverage_share > model_off.mean():
-        return f"Incomplete: about {millimetres(ink_off.sum() / 2 * transform.mm_per_px)} of the stroke is not modelled."
-    ink = match.reverse
-    typical_mm = np.median(norms(transform.step_mm((ink.pixels - ink.nearest).astype(float))))
-    return f"Wrong shape or place: half of the stroke lies {millimetres(typical_mm)} or more from the model."
+    if ink_off.mean() > 1 - policy.coverage_share and model_off.mean() < 0.05:
+        missing_mm = ink_off.sum() / 2 * transform.mm_per_px
+        return f"Incomplete: about {millimetres(missing_mm)} of the stroke is not modelled."
+    side = max(match.forward, match.reverse, key=lambda side: side.distances.max())
+    worst_mm = norms(transform.step_mm((side.pixels - side.nearest).astype(float))).max()
+    share = max(model_off.mean(), ink_off.mean())
+    return f"Wrong shape or place: {100 * share:.0f} % of it is off the stroke, by up to {millimetres(worst_mm)}."

@@ -16,6 +16,8 @@ Passes = Callable[[RoleEvidence], bool]
 _FURTHEST_PX = 32
 # Most roles fail at about this, so the search starts here.
 _USUAL_PX = 5
+# A long stroke is moved by an even sample of about this many of its pixels.
+_SAMPLE = 600
 
 
 def distances_of(distances_px: Ints) -> Distances:
@@ -28,16 +30,16 @@ def detection_floor_mm(
     role: RoleEvidence, match: Match, transform: Transform, passes: Passes
 ) -> float | None:
     """The move that fails the role whichever way it goes. None if one way never does."""
-    across = main_axes(match.reverse.pixels)[1]
+    # An odd stride meets both rows of a line that is two pixels wide.
+    model, ink = (side.pixels[:: len(side.pixels) // _SAMPLE | 1] for side in (match.forward, match.reverse))
+    across = main_axes(ink)[1]
 
     def fails(move: Pixels) -> bool:
-        forward = distances_of(match.ink.index.distances(match.forward.pixels + move))
+        forward = distances_of(match.ink.index.distances(model + move))
         # One failing direction is enough, so the other is measured only when it must be.
         if not passes(replace(role, forward=forward)):
             return True
-        return not passes(
-            replace(role, reverse=distances_of(match.model.distances(match.reverse.pixels - move)))
-        )
+        return not passes(replace(role, reverse=distances_of(match.model.distances(ink - move))))
 
     floor_px = 0
     for way in (across, -across):

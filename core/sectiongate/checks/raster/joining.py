@@ -27,7 +27,7 @@ def same_pen(one_px: Floats | float, other_px: Floats | float) -> Floats:
 
 
 def over_dots(pieces: list[Line], dots: Points, policy: RasterPolicy) -> list[Line]:
-    """Carries each heavy line on over the dots ahead of it. A dot has no direction to be joined by."""
+    """Carries each line on over the dots ahead of it. A dot has no direction to be joined by."""
     grown = []
     for points, pen_px in pieces:
         for _ in range(2):

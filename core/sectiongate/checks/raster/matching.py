@@ -121,7 +121,15 @@ def _share_out(
     for piece, its_cuts in cuts_of.items():
         if claimed[piece]:
             continue
-        own = pixels[labels == piece]
+        own, role = pixels[labels == piece], its_cuts[0].role
+        if (
+            [cut.role for cut in its_cuts] == [role, role]
+            and len(inks[role].ends) > 2
+            and not inks[role].partial
+        ):
+            # The part runs through an opening in the stroke.
+            owned[role, piece] = True
+            continue
         for cut in its_cuts:
             if claimed[cut.pieces].sum() > 1 and len(its_cuts) == sum(
                 c.pieces == cut.pieces for c in its_cuts

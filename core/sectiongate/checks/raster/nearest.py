@@ -27,17 +27,18 @@ class _Bands:
         self.keys = keys[order]
         along, height = self.keys << _POSITION_BITS, y[order] << _POSITION_BITS
         self.minima = {}
-        for side in (-1, 1):
-            lifted = side * height + order
-            before = np.minimum.accumulate(np.concatenate([[_FAR], lifted - along]))
-            after = np.minimum.accumulate(np.concatenate([[_FAR], (lifted + along)[::-1]]))[::-1]
+        for side, lifted in ((-1, order - height), (1, order + height)):
+            before, after = np.empty((2, len(keys) + 1), np.int64)
+            before[0] = after[-1] = _FAR
+            np.minimum.accumulate(lifted - along, out=before[1:])
+            np.minimum.accumulate((lifted + along)[::-1], out=after[-2::-1])
             self.minima[side] = before, after
 
     def nearest(self, keys: Ints, height: Ints, side: int) -> Ints:
         """`side` is 1 for bands further down the page than the queries, and -1 for bands further up."""
         before, after = self.minima[side]
         slots, along = self.keys.searchsorted(keys), keys << _POSITION_BITS
-        best: Ints = np.minimum(before[slots] + along, after[slots] - along)
+        best: Ints = np.minimum(before.take(slots) + along, after.take(slots) - along)
         return best - height if side > 0 else best + height
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from sectiongate.checks.raster.pixels import Grey, Ints, Pixels, Points, Window
 
 # The paper is reduced until its longer side fits this.
-_PAPER_PX = 2600
+_PAPER_PX = 2000
 
 
 class RoleLayers(NamedTuple):

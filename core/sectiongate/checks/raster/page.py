@@ -17,7 +17,6 @@ from sectiongate.errors import GateError
 from sectiongate.evidence.drawings import Calibration
 from sectiongate.sources.drawings import Sheet
 
-_MAX_SIDE_PX = 2**16 - 1
 _MAX_TRACE_PX = 500_000
 # A point picked at the very edge of the page may fall just off it.
 _OFF_PAGE_PX = 32
@@ -35,8 +34,6 @@ class Page(NamedTuple):
 
 def prepare_page(sheet: Sheet, drawing: Drawing, policy: RasterPolicy, where: str) -> Page:
     extent = Window.of_image(sheet.grey)
-    if extent.long_side > _MAX_SIDE_PX:
-        raise GateError(where, f"the image is over the limit of {_MAX_SIDE_PX} px a side.", "Crop it.")
     calibration = _calibration(sheet, drawing, policy, f"{where}.anchors")
     transform = Transform.of(calibration.matrix)
     anchors = np.array([anchor.pixel for anchor in drawing.anchors]).reshape(-1, 2)

@@ -10,11 +10,11 @@ from sectiongate.checks.raster.floors import Passes, detection_floor_mm, distanc
 from sectiongate.checks.raster.local_faults import local_faults
 from sectiongate.checks.raster.matching import Match, match_part
 from sectiongate.checks.raster.page import Page, region_of
-from sectiongate.checks.raster.pixels import Pixels, norms
+from sectiongate.checks.raster.pixels import Pixels, nearest_pixels, norms
 from sectiongate.checks.raster.placing import Placed
 from sectiongate.contract.drawings import Drawing, RasterPolicy
 from sectiongate.evidence.drawings import Overhang, RoleEvidence, Use, millimetres
-from sectiongate.files import hash_bytes, hash_value
+from sectiongate.files import hash_bytes
 
 # Shorter overhangs are the width of the cut, and not worth a line in the report.
 _LEAST_OVERHANG_PX = 4
@@ -113,7 +113,7 @@ def _measured(role: RoleEvidence, match: Match, placed: Placed, page: Page) -> R
         lacking="",
         forward=distances_of(match.forward.distances),
         reverse=distances_of(match.reverse.distances),
-        geometry_hash=hash_value((placed.segments.round(2) + 0.0).tolist()),
+        geometry_hash=hash_pixels(nearest_pixels(placed.segments.clip(-1e8, 1e8).round(4) * 16)),
         render_hash=hash_pixels(placed.pixels),
         overhangs=tuple(overhangs),
         at_mm=transform.place_mm(side.pixels[worst].astype(float)),

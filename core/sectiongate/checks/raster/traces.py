@@ -14,7 +14,7 @@ from sectiongate.checks.raster.pixels import Floats, Grey, Ints, Mask, Points, n
 from sectiongate.checks.raster.strokes import Stroke
 from sectiongate.contract.drawings import RasterPolicy
 
-# The stroke's lane is chosen once for this many stations.
+# The stroke's lane is chosen once for at least this many stations.
 _BLOCK = 8
 # Ink is told from clutter over this many stations, which holds several dots of a dotted line.
 _STRETCH = 96
@@ -24,6 +24,10 @@ _SCATTERS = 4.0
 _FEWEST_DOTS = 5
 # Gaps are a dash pattern when those of one size, or larger, make up this share of the stroke.
 _DASHED_SHARE = 0.08
+_HOLLOW_PX = 2
+_SPECK_PX = 5
+# Specks do not make a run of ink this long.
+_DASH_PX = 24
 # Heavy pens have long dashes.
 _DASH_GAP_PENS = 6
 
@@ -57,15 +61,18 @@ def follow_trace(grey: Grey, trace: Points, policy: RasterPolicy) -> Stroke:
         inked = np.bincount(marks.stations, minlength=len(strip)) > 0
     else:
         inked = _stands_out(strip, path, pen_px)
-    drawn = _bridge(inked, pen_px, policy)
+    drawn = bridged(inked, pen_px, policy)
     marks = marks.where(inked[marks.stations])
     if drawn.mean() < policy.inked_trace_share or not len(marks.stations):
+        return nothing
+    starts, ends = spans(drawn)
+    if not _is_penned(inked[starts[0] : ends[-1]], pen_px, policy):
         return nothing
     centres = places + normals * (_centre_lanes(marks, len(strip)) - reach)[:, None]
     # Every third station is enough to draw from.
     lines = [
         centres[[*range(start, end - 1, 3), end - 1]]
-        for start, end in zip(*spans(drawn), strict=True)
+        for start, end in zip(starts, ends, strict=True)
         if end - start > 1
     ]
     return Stroke(tuple(lines), pen_px)
@@ -85,9 +92,10 @@ def _stations(trace: Points) -> tuple[Points, Points]:
 
 
 def _unroll(grey: Grey, places: Points, normals: Points, reach: int, ink_below: int) -> Mask:
-    lanes = np.arange(-reach, reach + 1, dtype=np.float32)
-    places32, normals32 = (places + 0.5).astype(np.float32), normals.astype(np.float32)
-    x, y = (np.floor(places32[:, [axis]] + normals32[:, [axis]] * lanes).astype(np.int32) for axis in (0, 1))
+    # In 4096ths of a pixel: whole numbers are quick, and the same on every platform.
+    starts, steps = (np.round(4096 * values).astype(np.int32) for values in (places + 0.5, normals))
+    lanes = np.arange(-reach, reach + 1, dtype=np.int32)
+    x, y = ((starts[:, [axis]] + steps[:, [axis]] * lanes) >> 12 for axis in (0, 1))
     height, width = grey.shape
     on_page = (x >= 0) & (x < width) & (y >= 0) & (y < height)
     strip: Mask = on_page & (grey.ravel().take(y.astype(np.intp) * width + x, mode="clip") < ink_below)
@@ -96,8 +104,9 @@ def _unroll(grey: Grey, places: Points, normals: Points, reach: int, ink_below: 
 
 def _marks(strip: Mask, reach: int, policy: RasterPolicy) -> tuple[_Marks, bool]:
     """The runs that touch the corridor; or, and then True, the edge of a filled shape."""
-    row = strip.shape[1] + 1
-    starts, ends = spans(np.pad(strip, ((0, 0), (0, 1))).ravel())
+    # A double or hollow line, such as a membrane, is one stroke.
+    row = strip.shape[1] + _HOLLOW_PX + 1
+    starts, ends = spans(_closed(np.pad(strip, ((0, 0), (0, _HOLLOW_PX + 1))).ravel(), _HOLLOW_PX))
     stations, firsts = np.divmod(starts, row)
     widths = ends - starts
     lasts = firsts + widths - 1
@@ -113,16 +122,18 @@ def _marks(strip: Mask, reach: int, policy: RasterPolicy) -> tuple[_Marks, bool]
 
 def _best_path(marks: _Marks, station_count: int, reach: int) -> Floats:
     """The lane at each station that meets the most marks with the least weaving (Viterbi's method)."""
-    lowest = int(marks.lanes.min())
+    # A long trace comes from a fine scan, where the lane changes no faster on paper but slower in pixels.
+    block_px = min(max(_BLOCK, station_count // 128), 4 * _BLOCK)
+    blocks, lowest = -(-station_count // block_px), int(marks.lanes.min())
     lanes = np.arange(lowest, int(marks.lanes.max()) + 2)
     # Of two lines in the corridor, the heavier and then the nearer to the trace is the one meant.
-    weights = 1 + 0.05 * np.minimum(marks.widths, 8) - 0.02 * abs(marks.lanes - reach)
-    halves = 2 * len(lanes)
-    blocks = -(-station_count // _BLOCK)
-    slots = marks.stations // _BLOCK * halves + (2 * (marks.lanes - lowest)).astype(np.int64)
     # Whole numbers, so that ties fall the same way on every platform.
-    tallies = np.bincount(slots, np.round(100 * weights), blocks * halves).reshape(blocks, halves)
-    votes = tallies @ (4 - abs(lowest + np.arange(halves)[:, None] / 2 - lanes) * 2).clip(0, None)
+    weights = 100 + 5 * np.minimum(marks.widths, 8) - 2 * abs(marks.lanes - reach)
+    # Marks lie on lanes or halfway between, and vote for the lanes less than 2 px from them.
+    halves = 2 * len(lanes) + 6
+    slots = marks.stations // block_px * halves + (2 * (marks.lanes - lowest)).astype(np.int64) + 3
+    tallies = np.bincount(slots, weights, blocks * halves).reshape(blocks, halves)
+    votes = (sliding_window_view(tallies, 7, axis=1)[:, ::2] * (1, 2, 3, 4, 3, 2, 1)).sum(axis=2)
     weaving = 400.0 * abs(lanes[:, None] - lanes)
     scores = np.empty_like(votes)
     scores[0] = votes[0]
@@ -131,7 +142,7 @@ def _best_path(marks: _Marks, station_count: int, reach: int) -> Floats:
     chosen = [int(scores[-1].argmax())]
     for score in scores[-2::-1]:
         chosen.append(int((score - weaving[chosen[-1]]).argmax()))
-    middles = np.arange(blocks) * _BLOCK + (_BLOCK - 1) / 2
+    middles = np.arange(blocks) * block_px + (block_px - 1) / 2
     path: Floats = np.interp(np.arange(station_count), middles, lanes[chosen[::-1]])
     return path
 
@@ -145,27 +156,49 @@ def _stands_out(strip: Mask, path: Floats, pen_px: float) -> Mask:
     wide = strip[:, :-2] | strip[:, 1:-1] | strip[:, 2:]
     aside = round(pen_px / 2) + 4 + 3 * np.arange(7)
     lanes = (np.round(path).astype(np.int64)[:, None] - 1 + [0, *aside, *-aside]).clip(0, lane_count - 3)
-    ink = np.take_along_axis(wide, lanes, axis=1)
+    ink = wide.ravel().take(lanes + np.arange(count)[:, None] * wide.shape[1])
     on_path: Mask = ink[:, 0]
     stretch = min(count, max(_STRETCH, round(2 * _DASH_GAP_PENS * pen_px)))
     starts = np.append(np.arange(0, count - stretch, _BLOCK), count - stretch)
     dots = on_path & np.diff(on_path, prepend=False)
-    totals = np.pad(np.column_stack([dots, ink]).cumsum(axis=0), ((1, 0), (0, 0)))
+    totals = np.pad(np.column_stack([dots, ink]).cumsum(axis=0, dtype=np.int32), ((1, 0), (0, 0)))
     sums = totals[starts + stretch] - totals[starts]
     dot_counts, own, sides = sums[:, 0], sums[:, 1], np.sort(sums[:, 2:].reshape(-1, 2, len(aside)), axis=2)
     usual = sides[:, :, len(aside) // 2]
     strays = np.sort(abs(sides - usual[:, :, None]), axis=None)
     excess = own - usual.max(axis=1)
-    # A line that is all but unbroken needs no statistics, however busy the paper beside it.
-    unbroken = (own >= 0.9 * stretch) & (usual.min(axis=1) <= 0.7 * stretch)
-    clear = excess > min(_SCATTERS * strays[3 * len(strays) // 4], 0.4 * stretch)
+    # An all but unbroken line needs only one side on which specks would hardly ever line up so far.
+    unbroken = (own >= 0.9 * stretch) & ((usual.min(axis=1) / stretch) ** (stretch / _SPECK_PX) < 1e-3)
+    clear = excess > min(_SCATTERS * strays[3 * len(strays) // 4], 0.4 * max(stretch, _STRETCH))
     dotted = (dot_counts >= _FEWEST_DOTS) & (excess >= max(_FEWEST_DOTS, stretch / 16))
     good = starts[unbroken | clear & (dotted | (excess >= stretch / 3))]
     covering = np.bincount(good, minlength=count + 1) - np.bincount(good + stretch, minlength=count + 1)
     return on_path & (covering.cumsum()[:count] > 0)
 
 
-def _bridge(inked: Mask, pen_px: float, policy: RasterPolicy) -> Mask:
+def _is_penned(inked: Mask, pen_px: float, policy: RasterPolicy) -> bool:
+    """A pen leaves long runs of ink, or short ones that repeat. Specks that happen to line up do neither."""
+    starts, ends = spans(_closed(inked, 1))
+    lengths = ends - starts
+    if len(lengths) == 1 or pen_px > 2 * _SPECK_PX or lengths[lengths >= _DASH_PX].sum() >= 0.3 * len(inked):
+        return True
+    # A pixel is added to each dot, since the dots of one line stand up to a pixel out of step.
+    signal = inked[:-1] | inked[1:]
+    longest = min(len(signal) // 3, round(2 * _longest_gap(pen_px, policy)))
+    share = signal.mean()
+    likeness = np.array([(signal[:-lag] & signal[lag:]).mean() for lag in range(1, longest + 1)])
+    likeness = (likeness - share**2) / max(share - share**2, 1e-9)
+    # Only once the pattern has fallen out of step with itself can it fall back in.
+    repeats = likeness[np.minimum.accumulate(likeness) < 0.1]
+    chance = (lengths.mean() / len(signal)) ** 0.5
+    return bool(repeats.max(initial=0) >= np.clip(_SCATTERS * chance, 0.25, 0.75))
+
+
+def _longest_gap(pen_px: float, policy: RasterPolicy) -> float:
+    return max(policy.dash_gap_px, _DASH_GAP_PENS * pen_px)
+
+
+def bridged(inked: Mask, pen_px: float, policy: RasterPolicy) -> Mask:
     """Closes the gaps of a dashed or dotted line, and any short one."""
     # A hairline can slip between two samples of the strip.
     drawn = _closed(inked, 2)
@@ -178,7 +211,7 @@ def _bridge(inked: Mask, pen_px: float, policy: RasterPolicy) -> Mask:
         for start, end in zip(starts[lengths < _BLOCK], ends[lengths < _BLOCK], strict=True):
             drawn[start:end] = False
         starts, ends = spans(drawn)
-    longest = max(policy.dash_gap_px, _DASH_GAP_PENS * pen_px)
+    longest = _longest_gap(pen_px, policy)
     gaps = np.sort(starts[1:] - ends[:-1])[::-1]
     gaps = gaps[gaps <= longest]
     recurring = gaps[1:][gaps.cumsum()[1:] >= _DASHED_SHARE * (ends[-1] - starts[0])]
@@ -200,7 +233,7 @@ def _closed(flags: Mask, longest_gap: float) -> Mask:
 
 def _centre_lanes(marks: _Marks, station_count: int) -> Floats:
     """Where a leader, an arrowhead or a speck changes the width, the centre is carried across."""
-    pens = _running_median(marks.widths.astype(float), 30)
+    pens = _running_median(marks.widths[::6].astype(float), 5).repeat(6)[: len(marks.widths)]
     clean = (marks.widths <= 1.3 * pens + 1) & (marks.widths >= 0.6 * pens - 1)
     marks = marks.where(clean) if clean.any() else marks
     lanes: Floats = np.interp(np.arange(station_count), marks.stations, _running_median(marks.lanes, 3))

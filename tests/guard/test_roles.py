@@ -1,0 +1,142 @@
+import pytest
+from msgspec.structs import replace
+
+from sectiongate.contract.drawings import RasterPolicy
+from sectiongate.evidence.drawings import DrawingEvidence, Overhang, RoleEvidence, summarise
+from sectiongate.evidence.readings import Fault
+from sectiongate.guard.roles import role_faults, role_passes
+
+POLICY = RasterPolicy()
+DRAWING = DrawingEvidence(name="sheet", image="", image_hash="", frame="F1", calibration_parts=(), roles=())
+PERCENTILES = "p95 <= 8 px and 75 % within 4 px, both ways"
+
+
+def spread(pixels_by_distance):
+    return summarise(tuple(pixels_by_distance.items()))
+
+
+def role(**changes):
+    sound = RoleEvidence(
+        name="top",
+        part="crown",
+        frame="F1",
+        use="holdout",
+        side="left",
+        forward=spread({0: 100}),
+        reverse=spread({1: 1}),
+        stroke_px=100,
+        diagnosis="Shifted.",
+        at_mm=(1, 2),
+        detection_floor_mm=40,
+    )
+    return replace(sound, **changes)
+
+
+def fault(code, told, **fields):
+    message = f'Role "top" of drawing "sheet" {told}'
+    fields = {"at_mm": (1, 2)} | fields
+    return Fault(code=code, key="drawings.roles.top", message=message, parts=("crown",), frame="F1", **fields)
+
+
+def faults_of(judged):
+    return role_faults(DRAWING, judged, POLICY)
+
+
+def overhang(length_px):
+    return Overhang(pixel=(5, 6), at_mm=(7, 8), length_px=length_px, length_mm=10 * length_px)
+
+
+@pytest.mark.parametrize("direction", ["forward", "reverse"])
+class TestEachDirection:
+    def test_passes_exactly_on_every_limit(self, direction):
+        on_limits = role(**{direction: spread({4: 75, 8: 20, 12: 5})})
+        assert role_passes(on_limits, POLICY)
+        assert faults_of(on_limits) == []
+
+    @pytest.mark.parametrize(
+        ("histogram", "found", "size"),
+        [
+            ({4: 94, 9: 6}, "{0} p95 9 px", 9),
+            ({4: 749, 5: 251}, "{0} coverage 74 %", 5),
+            ({0: 100, 30: 100}, "{0} p95 30 px, {0} coverage 50 %", 30),
+        ],
+    )
+    def test_percentiles(self, direction, histogram, found, size):
+        off = role(**{direction: spread(histogram)})
+        told, found = "does not match the drawing. Shifted.", found.format(direction)
+        assert not role_passes(off, POLICY)
+        assert faults_of(off) == [
+            fault("RASTER_MISMATCH", told, expected=PERCENTILES, found=found, size=size, diagnosis="Shifted.")
+        ]
+
+    def test_one_pixel_past_the_worst(self, direction):
+        dented = role(**{direction: spread({0: 999, 13: 1})}, diagnosis="")
+        told, expected = "leaves the drawing locally.", "worst pixel <= 12 px"
+        assert not role_passes(dented, POLICY)
+        assert faults_of(dented) == [
+            fault("RASTER_LOCAL_FAULT", told, expected=expected, found="13 px", size=13)
+        ]
+
+    def test_saved_figures_do_not_outvote_the_histogram(self, direction):
+        assert not role_passes(role(**{direction: replace(spread({0: 9}), histogram=((20, 9),))}), POLICY)
+
+    @pytest.mark.parametrize("histogram", [None, (), ((0, 0),), ((0, 9), (20, -5))])
+    def test_what_was_not_measured_never_passes(self, direction, histogram):
+        distances = None if histogram is None else replace(spread({0: 9}), histogram=histogram)
+        assert not role_passes(role(**{direction: distances}), POLICY)
+        assert [fault.code for fault in faults_of(role(**{direction: distances}))] == ["ROLE_HAS_NO_INK"]
+
+
+@pytest.mark.parametrize("use", ["holdout", "authority_diff"])
+@pytest.mark.parametrize(
+    ("lacking", "code", "why"),
+    [
+        ("part", "ROLE_PART_MISSING", "the model has no curves for this part"),
+        ("ink", "ROLE_HAS_NO_INK", "its region holds no stroke"),
+        ("paper", "ROLE_CANNOT_FAIL", "its region is solid ink, which agrees with anything"),
+    ],
+)
+def test_a_role_with_nothing_to_measure_says_why(use, lacking, code, why):
+    empty = role(use=use, forward=None, reverse=None, lacking=lacking)
+    assert faults_of(empty) == [fault(code, f"was not measured: {why}.")]
+
+
+def test_a_pass_without_a_floor_is_no_pass():
+    told = "still passed when the model was moved well off its stroke."
+    assert faults_of(role(detection_floor_mm=None)) == [fault("ROLE_CANNOT_FAIL", told)]
+
+
+@pytest.mark.parametrize(("stroke_px", "limit_px"), [(100, 16), (300, 30)])
+def test_overhang_limits(stroke_px, limit_px):
+    assert role_passes(role(stroke_px=stroke_px, overhangs=(overhang(limit_px),) * 2), POLICY)
+    past = role(
+        stroke_px=stroke_px, overhangs=(overhang(3), overhang(limit_px + 0.5)), detection_floor_mm=None
+    )
+    told = f"overhangs its stroke by {limit_px}5 mm at pixel (5, 6)."
+    figures = {"expected": f"<= {limit_px} px", "found": f"{limit_px}.5 px", "size": limit_px + 0.5}
+    assert not role_passes(past, POLICY)
+    assert faults_of(past) == [fault("RASTER_OVERHANG", told, at_mm=(7, 8), **figures)]
+    assert role_passes(replace(past, partial=True), POLICY)
+
+
+def test_an_authority_difference_keeps_the_figures_of_its_first_fault():
+    exempt = role(use="authority_diff", reason="Not to scale")
+    assert faults_of(exempt) == []
+    differing = replace(exempt, reverse=spread({4: 94, 9: 6}), overhangs=(overhang(50),))
+    told = "differs from the cell that rules it (Not to scale). Shifted."
+    figures = {"expected": PERCENTILES, "found": "reverse p95 9 px", "size": 9}
+    assert faults_of(differing) == [fault("NUMERIC_AUTHORITY_DIFF", told, **figures)]
+
+
+def test_invalid_and_calibration_roles_are_not_judged():
+    unmeasured = role(forward=None, reverse=None, reason="A leader at X.")
+    assert faults_of(replace(unmeasured, use="calibration")) == []
+    assert faults_of(replace(unmeasured, use="invalid")) == [
+        fault("ROLE_RULED_INVALID", "is not scored: A leader at X.")
+    ]
+
+
+def test_figures_come_from_the_histogram():
+    figures = spread({0: 40, 2: 10, 3: 25, 8: 20, 40: 5})
+    assert (figures.pixel_count, figures.median_px, figures.p95_px, figures.max_px) == (100, 2, 8, 40)
+    assert (figures.coverage_2_px, figures.coverage_4_px, figures.coverage_8_px) == (0.5, 0.75, 0.95)
