@@ -104,6 +104,7 @@ def set_up():
             "pytest",
             "hypothesis",
             "colorama",
+            "xlsxwriter",
             "xlwt",
             "jsonschema",
             "opencv-python-headless",

@@ -1,5 +1,6 @@
 """The `sectiongate` command. Each subcommand is the `command` of the module with its name."""
 
+import gc
 import io
 import pkgutil
 import sys
@@ -49,6 +50,8 @@ def cli() -> None:
 
 
 def main() -> None:
+    # A run builds millions of points and frees few, so frequent collections only cost time.
+    gc.set_threshold(200_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A cp1252 pipe cannot carry Korean names, and that must not cost the verdict.

@@ -44,6 +44,11 @@ def parse_gate(text: str, path: Path) -> Gate:
     except (ValueError, RecursionError) as error:
         remedy = "Text needs straight quotes, numbers a decimal point, and paths / in place of \\."
         raise GateError(path, f"this is not valid TOML: {error}.", remedy) from error
+    return gate_of(raw, path)
+
+
+def gate_of(raw: dict[str, Any], path: Path) -> Gate:
+    """From the contract's data, as TOML gives it."""
     for key in _not_finite("", raw):
         raise GateError(f"{path}, {key}", "this is not a finite number.", "Write a real figure.")
     try:

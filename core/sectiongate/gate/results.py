@@ -52,7 +52,7 @@ class Results(NamedTuple):
     def any_saved(self) -> bool:
         return self.report.exists() or self.previous.exists()
 
-    def _previous_report(self) -> Report | None:
+    def previous_report(self) -> Report | None:
         """Unverified, so only for saying what has changed."""
         with suppress(GateError, msgspec.DecodeError, RecursionError):
             return msgspec.json.decode(read_bytes(self.previous), type=Report)
@@ -96,7 +96,7 @@ class Results(NamedTuple):
             yield self.sheet(number, drawing.name), render_sheet(report, drawing, overlay)
         from sectiongate.reports.page import report_page
 
-        yield self.page, report_page(report, overlays, self._previous_report()).encode()
+        yield self.page, report_page(report, overlays, self.previous_report()).encode()
         yield self.folder / JUNIT, junit_xml(report)
         yield self.folder / MARKDOWN, markdown_summary(report).encode()
         if any(finding.blocking or finding.waiver for finding in report.findings):
