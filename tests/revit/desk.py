@@ -18,7 +18,7 @@ clr.AddReference("RevitAPI")
 clr.AddReference("RevitAPIUI")
 
 from Autodesk.Revit import DB  # noqa: E402
-from scenes import FOOT, Tunnel, net_list  # noqa: E402
+from scenes import FOOT, Tunnel, net_list, point  # noqa: E402
 from StandIn import Rig, User  # noqa: E402
 
 
@@ -55,6 +55,23 @@ class Desk:
 
         cases = count(1)
         mutation.escape_is_down = lambda: next(cases) >= number
+
+    def attempt(self, expression, in_transaction=False):
+        """What a direct call of the API gives, or the name of what it raises."""
+        document = self.tunnel.rig.Document
+        instance = self.tunnel.named["A"]
+        names = {"DB": DB, "instance": instance, "lining": instance.GetParameters("lining")[0]}
+        names |= {"point": point, "circle": self.tunnel.lining("A")[1]}
+        transaction = DB.Transaction(document, "attempt")
+        if in_transaction:
+            transaction.Start()
+        try:
+            return str(eval(expression, names))
+        except Exception as error:
+            return type(error).__name__
+        finally:
+            if in_transaction:
+                transaction.RollBack()
 
     def press(self, button, answers=(), picks=None):
         """Runs a button's script as pyRevit does, and reports what a user would then find."""

@@ -102,3 +102,10 @@ def test_a_read_only_document_gets_a_message(revit, tmp_path):
     revit.start(tmp_path, NO_LOFT, ONE_FRAME)
     revit.edit("make_read_only")
     assert "cannot change the document" in revit.press("Mutation").text
+
+
+def test_marking_a_parameter_absent_does_not_excuse_the_part_that_needs_it(revit, tmp_path):
+    contract = NO_LOFT + 'parameters.lining = { absent = "Not modelled yet" }\n'
+    gate = revit.start(tmp_path, contract, ONE_FRAME, traits={"lining": "missing"})
+    revit.press("Mutation")
+    assert codes_of(gate) == {"PARAMETER_FROZEN"}
