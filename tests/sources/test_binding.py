@@ -74,6 +74,7 @@ def test_defined_names(tmp_path):
         [["Title"], [], [None, " INNER  RADIUS (m): ", None, 6.5, "m"]],
         [["Inner radius", "m", 6.5]],
         [["Inner radius", "=", "6,5"]],
+        [["Item", "Symbol", "Unit", "Value"], ["Inner radius", "R", "m", 6.5]],
     ],
 )
 def test_the_value_beside_a_label(tmp_path, rows):
@@ -167,6 +168,10 @@ def test_the_key_may_come_from_a_cell_of_the_frame(tmp_path):
         ([["Type", "Depth", "Type", "Span"], ["B-2", 1, "B-1", 2]], '"B-2"', "no table has"),
         ([["No.", "Depth", "Span"], [1, 2, 7]], "2", "no table has"),
         ([["Type", "Else use", "Span"], ["B-1", "B-2", 7]], '"B-2", key = "Type"', "no table has"),
+        ([["Type", "Span", "Else use"], ["B-1", 7, "B-2"]], '"B-2"', "no table has"),
+        ([["Type", "Span"], ["B-1", "-"], [], ["Type", "Depth"], ["B-2", 2]], '"B-2"', "no table has"),
+        ([["Type", "Span"], ["B-1", 1], ["Type", 16], ["B-2", 2]], '"B-2"', "no table has"),
+        ([["Type", "B-2"], ["Span", 1]], '"B-2"', "wrong way round"),
         ([["Type", "Span"], ["B-20", 1]], '"B-2"', 'no row key "B-2"'),
     ],
 )
@@ -218,6 +223,8 @@ def csv_value(folder, text, reader=value_of):
         'Type,Spacing\rB-2,"1,2"',
         "sep=|\nType|Spacing\nB-2|1.2",
         "Spacing\tType\n1,2\tB-2\n",
+        'Type, Note, Spacing\nB-2, "a, b", 1.2\n',
+        "Type,Spacing,Note\nB-2,1.2,bolts; mesh\nB-3,1.5,ribs; mesh\n",
         'Type,Note,Spacing\nB-2,"a; b\nc",1.2,,\n',
     ],
 )
@@ -230,6 +237,7 @@ def test_a_csv_table_binds_the_same_way(tmp_path, text):
     [
         ("Type;Spacing\nB-2;1,200\n", "ambiguous"),
         ('Type,Spacing\nB-2,"1,200"\n', "ambiguous"),
+        ("No.;Type;Spacing\n1.1;B-2;1.200\n", "ambiguous"),
         ("Type,Spacing\nB-2,1,2\n", "more cells than its header"),
         ('Type,Spacing\nB-2,"1.2\n', "stray quote"),
         ("Type,Spacing\nB-2\n", "blank"),
@@ -237,6 +245,12 @@ def test_a_csv_table_binds_the_same_way(tmp_path, text):
 )
 def test_an_unclear_csv_table_is_refused(tmp_path, text, cause):
     assert cause in csv_value(tmp_path, text, refusal_of)
+
+
+def test_a_decimal_comma_that_splits_a_cell_is_refused_by_address_too(tmp_path):
+    (tmp_path / "t.csv").write_bytes(b"Item,Value\nRadius,6,5\n")
+    message = refusal_of(tmp_path, None, 'cell = "book:B2", unit = "m"', sources='book = "t.csv"')
+    assert "more cells than its header" in message
 
 
 @pytest.mark.parametrize(

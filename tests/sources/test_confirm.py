@@ -20,6 +20,7 @@ def plan_with(folder, *notes):
     for note in notes:
         drawing.modelspace().add_mtext(note)
     drawing.blocks.new("OLD").add_text("install every 9 m")
+    drawing.layers.add("install every 8 m")
     drawing.saveas(folder / "plan.dxf")
 
 
@@ -40,6 +41,8 @@ def plan_with(folder, *notes):
         (["install every 6,000 m"], '"plan:install every"', ["CONFIRMATION_MISSING"]),
         (["install every 6-8 m"], '"plan:install every", unit = "m"', ["CONFIRMATION_MISSING"]),
         (["install every other ring, 6 m long"], '"plan:install every"', ["CONFIRMATION_MISSING"]),
+        (["cover=50 mm, R=6 m"], '"plan:R="', []),
+        (["cover=6 m"], '"plan:R="', ["CONFIRMATION_MISSING"]),
         ([], '"plan:install every"', ["CONFIRMATION_MISSING"]),
     ],
 )

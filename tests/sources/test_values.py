@@ -1,8 +1,10 @@
 import datetime
 
 import pytest
+import xlsxwriter
 
 from sectiongate.errors import GateError
+from sectiongate.sources.workbook import open_workbook
 from tests.sources.books import book_of, codes_of, gate_of, inputs_of, refusal_of, value_of, with_sheet_data
 
 
@@ -24,6 +26,7 @@ def holding(value, code=None, label="Size", header=None, beside=None):
         (0, "mm", 0),
         ("R=6.5m", "m", 6500),
         ("1,5", "cm", 15),
+        ("\u200e1\u202f200\u200b", "mm", 1200),
         ("K1+200", "m", 1_200_000),
         (True, "none", 1),
         (" Off ", "none", 0),
@@ -72,6 +75,7 @@ def test_a_small_bare_percentage_needs_a_label_to_settle_it(tmp_path):
         (True, "TRUE"),
         ("1,200", 'decimal = ","'),
         ("100+200", "several numbers"),
+        ("700 200", "one number or two"),
         ("see drawing", "not a number"),
     ],
 )
@@ -95,6 +99,11 @@ def test_the_source_may_state_its_decimal_mark(tmp_path):
         ({"value": 0.025, "code": "0%"}, "%", "deg"),
         ({"value": 6.5, "label": "Radius [m]"}, "m", "mm"),
         ({"value": 6.5, "label": "Radius (m)", "header": "Value (mm)"}, "m", "mm"),
+        ({"value": 6.5, "label": "Radius m"}, "m", "mm"),
+        ({"value": 6.5, "label": "半径/m"}, "m", "mm"),
+        ({"value": 6.5, "label": "Level (m AOD)"}, "m", "mm"),
+        ({"value": 6.5, "label": "Thickness (t, cm)"}, "cm", "mm"),
+        ({"value": 6.5, "code": '0" mm c/c"'}, "mm", "m"),
         ({"value": 6.5, "beside": "m"}, "m", "cm"),
         ({"value": 6.5, "label": "m"}, "m", "ft"),
         ({"value": 6.5, "header": "Radius (m)"}, "m", "mm"),
@@ -125,6 +134,14 @@ def test_a_unit_in_or_around_the_cell_contradicts_the_contract(tmp_path, cell, r
         ([["Width", 5, "m", 300, "mm"]], "D1", "m", True),
         ([["Width", "m", 5, "mm", 300]], "C1", "m", False),
         ([["A", "Span (m)"], ["x1", 5], [], ["B", "Depth"], ["x2", 300]], "B5", "mm", False),
+        ([["Item", "Unit", "S1", "S2"], ["Width", "m", 5, 6]], "D2", "mm", True),
+        ([["Item", "Symbol", "Value"], ["Modular ratio", "m", 15]], "C2", "none", False),
+        ([["Radius (in)", 5], ["Radius (out)", 6]], "B1", "m", False),
+        ([["Radius (in)", 5], ["Width (in)", 6]], "B1", "m", True),
+        ([["Foot", 300]], "B1", "mm", False),
+        ([["Load per m", 300]], "B1", "none", False),
+        ([["Lining (unit: cm)"], ["Crown", 30]], "B2", "mm", True),
+        ([["Item", "Value (m)"], ["Span", 5], [], ["Lining (mm)"], ["Crown", 300]], "B5", "mm", False),
     ],
 )
 def test_only_a_cells_own_label_and_header_speak_for_it(tmp_path, rows, cell, unit, contradicted):
@@ -184,3 +201,15 @@ def test_a_parameter_that_makes_no_sense_is_refused(tmp_path, binding, cause):
 def test_cells_without_addresses_keep_their_format(tmp_path):
     with_sheet_data(tmp_path / "book.xlsx", '<row/><row><c><v>7</v></c><c s="1"><v>0.025</v></c></row>')
     assert value_of(tmp_path, None, bound("%")) == 0.025
+
+
+def test_a_format_that_shows_thousands_says_nothing_of_the_stored_unit(tmp_path):
+    assert value_of(tmp_path, holding(6500, '0.0," m"'), bound("mm")) == 6500
+
+
+def test_the_zero_that_stands_in_for_an_uncalculated_formula_is_refused(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        book.add_worksheet("S").write_row("A2", [0, "=A2+5"])
+    assert "no stored result" in refusal_of(tmp_path, None, bound("mm"))
+    assert value_of(tmp_path, None, 'cell = "book:A2", unit = "mm"') == 0
+    assert open_workbook(tmp_path / "book.xlsx").unread() == ['formulas with no stored result on sheet "S"']

@@ -42,6 +42,8 @@ class Binder:
 
     def fill(self, text: str) -> str:
         """Text with its placeholders filled in."""
+        if "{" not in text:
+            return text
         frame, sheet, row, _ = self.setting
         if row is None and "{row}" in text:
             raise self._refusal(
@@ -184,6 +186,7 @@ class Binder:
             for kind, words in (("header", [*levels, *filter(None, [binding.key])]), ("row key", keys)):
                 for word in words:
                     self._require(regions, kind, word)
-            raise self._refusal(f"no table has a {wanted}.", f"If its table has gaps, {_NARROW}.")
+            remedy = f"Row and column may be the wrong way round. If the table has gaps, {_NARROW}."
+            raise self._refusal(f"no table has a {wanted}.", remedy)
         remedy = f'Give every level of the header, like column = ["Spacing", "Longitudinal"], or {_NARROW}.'
         return self._only(spots, wanted, remedy)

@@ -31,14 +31,32 @@ class Statement(NamedTuple):
     spot: Spot | None = None  # if the note is a cell
 
 
+def _is_statement(kind: str, state: str) -> bool:
+    """A name, an attribute's template and a block that is never placed say nothing about the design."""
+    return state != "unused block" and not kind.startswith("attribute ") and not kind.endswith(" name")
+
+
+def _ends_with(text: str, words: str) -> bool:
+    """Whether folded `words` end the text and start where a word does: "R=" is not the end of "cover="."""
+    start = "(?<![a-z])" if words[:1].isascii() and words[:1].isalpha() else ""
+    spaced = " ".join(map(fold, text.split()))
+    return bool(re.search(start + " ?".join(map(re.escape, words)) + "[ :=@]*$", spaced))
+
+
 @lru_cache(maxsize=8)
 def _notes_with(sources: Sources, source: str, folded: str) -> list[tuple[str, str, Spot | None]]:
     """The place and text of each note that holds these words. Every frame asks the same question."""
     notes: list[tuple[str, str, Spot | None]]
     if sources.is_dxf(source):
-        # A block that is never placed is no part of the drawing.
-        texts = [text for text in sources.dxf(source).texts() if text.state != "unused block"]
-        notes = [(f"{source}: {text.kind} in {text.place}", text.text, None) for text in texts]
+        texts = [text for text in sources.dxf(source).texts() if _is_statement(text.kind, text.state)]
+        notes = [
+            (
+                f"{source}: {text.kind} in {text.place}" + f" ({text.state})" * bool(text.state),
+                text.text,
+                None,
+            )
+            for text in texts
+        ]
     else:
         book = sources.workbook(source)
         notes = [(f"{source}: {note.kind} in {note.where}", note.text, None) for note in book.notes()]
@@ -152,15 +170,17 @@ class Confirmation:
 
     def _notes(self, source: str, words: str) -> Iterator[Statement]:
         before, _, after = (fold(piece) for piece in words.partition("{}"))
-        decimal = self._binder.sources.gate.contract.source(source).decimal
-        for place, text, spot in _notes_with(self._binder.sources, source, max(before, after, key=len)):
+        sources = self._binder.sources
+        terms = sources.gate.contract.source(source)
+        decimal = terms.decimal if sources.is_dxf(source) else sources.workbook(source).decimal
+        for place, text, spot in _notes_with(sources, source, max(before, after, key=len)):
             for quantity in numbers_in(text, decimal):
                 lead, rest = fold(text[: quantity.start]), fold(text[quantity.end :])
                 # The phrase may spell the unit out, as in "every {} m".
                 tail = fold(re.sub(r"^[^0-9]*[0-9.,' ]*", "", text[quantity.start :]))
                 if _RANGE_BEFORE.search(lead) or _RANGE_AFTER.match(rest):
                     quantity = quantity._replace(meanings=())
-                if (lead.endswith(before) or lead.rstrip(":=@").endswith(before)) and (
+                if _ends_with(text[: quantity.start], before) and (
                     rest.startswith(after) or tail.startswith(after)
                 ):
                     yield Statement(place, text, quantity, spot)

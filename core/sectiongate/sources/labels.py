@@ -1,7 +1,8 @@
 """What the words around a cell say about it: its name and its unit."""
 
 import re
-from itertools import islice
+from collections.abc import Iterator
+from itertools import dropwhile, islice, takewhile
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -13,7 +14,11 @@ from sectiongate.sources.workbook import Sheet
 from sectiongate.units import SCALE
 
 _GENERAL_HEADER = re.compile(r"(?:all)?(?:value|dimension|size|input|data)s?")
-_UNIT_HEADERS = ("unit", "units", "단위", "单位", "単位")
+# "Radius m", "半径/m", "Level (m AOD)" and "(t, mm)". The m may also be a symbol, or end "kN m".
+_LIKELY_UNIT = re.compile(
+    r"(?:(?<![0-9N])(?<!per|.sq|.cu) |[^\0-~]/|[a-z]{4}/(?=[mc]m))(mm|cm|m)$"
+    r"|\((mm|cm|m)(?:, [a-z. ]+| ?(?:[A-Z]{2,4}|[aA]\.?[sS]\.?[lL]\.?))\)|, ?(mm|cm|m)\)"
+)
 _FORMAT_LITERAL = re.compile(r'"([^"]*)"|\\(.)|(°)|_.|\*.|\[[^\]]*\]')
 
 
@@ -43,17 +48,35 @@ def shows_percent(sheet: Sheet, cell: Cell) -> bool:
 def unit_hints(sheet: Sheet, cell: Cell) -> list[Hint]:
     """The nearest place that gives the cell's unit: its number format, else its row, else its column."""
     code = _number_format(sheet, cell)
-    suffix = _FORMAT_LITERAL.findall(re.split("[0#]|General", code.partition(";")[0])[-1])
-    if unit := "%" if shows_percent(sheet, cell) else unit_named("".join(map("".join, suffix))):
+    if code and (unit := "%" if shows_percent(sheet, cell) else _format_unit(code)):
         return [Hint((unit,), f"its number format {code}")]
-    return _row_hints(layout_of(sheet), cell) or _column_hints(layout_of(sheet), cell)
+    layout = layout_of(sheet)
+    return _row_hints(layout, cell) or _column_hints(layout, cell) or _distant_hints(layout, cell)
+
+
+def _format_unit(code: str) -> str | None:
+    after = re.split("[0#]|General", code.partition(";")[0])[-1]
+    words = "".join(map("".join, _FORMAT_LITERAL.findall(after))).split()
+    # A comma after the digits shows thousands, so the unit is not that of the stored value.
+    return unit_named(words[0]) if words and not after.startswith(",") else None
 
 
 def _hint(layout: Layout, kind: str, cell: Cell, general: bool = False) -> list[Hint]:
-    text = layout.sheet.text(cell)
-    unit = layout.unit_in(cell) or split_unit(text)[1]
-    said_by = f'the {kind} "{" ".join(text.split())}" in {cell_name(cell)}'
-    return [Hint((unit,), said_by, general)] if unit and layout.is_words(cell) else []
+    if not layout.is_words(cell):
+        return []
+    text = " ".join(layout.sheet.text(cell).split())
+    unit = layout.unit_in(cell) or split_unit(layout.sheet.text(cell))[1]
+    if not unit and (likely := _LIKELY_UNIT.search(text)):
+        unit, general = likely[likely.lastindex or 0], True
+    # "Radius (in)" beside "Radius (out)" is the inner one.
+    if unit == "in" and (twin := re.sub(r"(?i)\bin\b", "out", text)) != text and layout.cells_saying(twin):
+        return []
+    return [Hint((unit,), f'the {kind} "{text}" in {cell_name(cell)}', general)] if unit else []
+
+
+def _leftwards(layout: Layout, cell: Cell) -> Iterator[Cell]:
+    """Symbols are left out: the m of "Modular ratio | m | 15" is no unit."""
+    return (other for other in layout.leftwards(cell) if layout.heading(other) != "symbol")
 
 
 def _follows_figure(layout: Layout, cell: Cell) -> bool:
@@ -62,31 +85,47 @@ def _follows_figure(layout: Layout, cell: Cell) -> bool:
 
 
 def _row_hints(layout: Layout, cell: Cell) -> list[Hint]:
-    left = list(islice(layout.leftwards(cell), 2))
+    left = list(islice(_leftwards(layout, cell), 2))
     beside = [(cell[0], layout.sheet.span(cell).right + 1)]
     if left and layout.unit_in(left[0]):
         beside += [] if _follows_figure(layout, left[0]) else left[:1]
         del left[0]
-    named = [hint for other in beside if layout.unit_in(other) for hint in _hint(layout, "unit", other)]
+    units = (other for other in beside if layout.unit_in(other) and layout.heading(other) != "symbol")
+    named = [hint for other in units for hint in _hint(layout, "unit", other)]
     either = [hint._replace(units=tuple(other.units[0] for other in named)) for hint in named[:1]]
     return either + (_hint(layout, "label", left[0]) if left else [])
 
 
 def _column_hints(layout: Layout, cell: Cell) -> list[Hint]:
+    caption = layout.caption(cell)
     for header in layout.headers(cell):
+        if caption and caption > header and _hint(layout, "caption", caption):
+            break
         span, words = layout.header_span(header), key_of(split_unit(layout.sheet.text(header))[0])
         general = span.right > span.left or bool(_GENERAL_HEADER.fullmatch(words))
         if found := _hint(layout, "header", header, general and not layout.unit_in(header)):
             return found
-    # Sections often run across the sheet, between one label and one unit for the whole row.
+    return []
+
+
+def _distant_hints(layout: Layout, cell: Cell) -> list[Hint]:
+    """Sections often run across the sheet, between one label and one unit for the whole row."""
     row, column = cell
-    while layout.is_figure((row, column)):
-        column += 1
-    unit_headers = layout.headers((row, column)) if layout.unit_in((row, column)) else []
-    if any(key_of(layout.sheet.text(header)) in _UNIT_HEADERS for header in unit_headers):
-        return _hint(layout, "unit", (row, column))
-    label = next(filter(layout.is_words, layout.leftwards(cell)), None)
-    return _hint(layout, "label", label, general=True) if label and not _follows_figure(layout, label) else []
+    units = [(row, other) for other in layout.heading_columns if layout.heading((row, other)) == "unit"]
+    # Of two such columns, or across an empty one, it may belong to another table.
+    if len(units) == 1 and all(
+        layout.headers((row, between))
+        for between in range(min(column, units[0][1]), max(column, units[0][1]))
+    ):
+        # It may also be the unit of a quantity, in a row that has sizes too.
+        is_next = all(layout.is_figure((row, between)) for between in range(column, units[0][1]))
+        return _hint(layout, "unit", units[0], general=not is_next or units[0] < cell)
+    words = takewhile(layout.is_words, dropwhile(layout.is_figure, _leftwards(layout, cell)))
+    labels = (label for label in islice(words, 2) if not _follows_figure(layout, label))
+    for kind, other in (*(("label", label) for label in labels), ("caption", layout.caption(cell))):
+        if other and (found := _hint(layout, kind, other, general=True)):
+            return found
+    return []
 
 
 def describe_cell(sheet: Sheet, cell: Cell) -> Description:

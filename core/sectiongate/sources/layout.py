@@ -19,6 +19,11 @@ _MOST_WORDS_ABOVE = 40
 _LONGEST_SYMBOL = 2
 # These stand where a value would, so they are neither labels nor headers.
 _FILLERS = {"", "-", "--", "=", ":", "?", "n/a", "na", "none", "tbc", "tbd"}
+_HEADINGS = dict.fromkeys(("unit", "units", "단위", "单位", "単位"), "unit") | dict.fromkeys(
+    ("symbol", "symbols", "sym.", "notation", "기호", "符号", "記号"), "symbol"
+)
+# On their own these are a ditto, a radius, a mean diameter, the foot of a wall and the inner face.
+_SELDOM_UNITS = {'"', "'", "''", "”", "Rad", "Dm", "DM", "Foot", "FOOT", "foot", "In"}
 
 
 def key_of(text: str) -> str:
@@ -31,11 +36,16 @@ def _kind_of_text(text: str) -> str:
     return "" if fold(text) in _FILLERS else "figure" if is_number(text) or is_chainage(text) else "words"
 
 
+def _heading(value: object) -> str:
+    return _HEADINGS.get(value.strip().lower(), "") if isinstance(value, str) else ""
+
+
 class Layout:
     """An index of one sheet, so that a look-up does not walk it."""
 
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
+        self.headers_found: dict[tuple[Area | str, ...], list[Area]] = {}
         self.table_starts = cache(self._table_starts)
         self.header_span = cache(self._header_span)
         self.has_figures = cache(self._has_figures)
@@ -76,8 +86,34 @@ class Layout:
 
     def unit_in(self, cell: Cell) -> str | None:
         """The unit of a cell that holds nothing else."""
-        # A lone quote mark is more often a ditto than an inch.
-        return unit_named(value.strip("\"'")) if isinstance(value := self.sheet.value(cell), str) else None
+        value = self.sheet.value(cell)
+        is_text = isinstance(value, str) and value.strip() not in _SELDOM_UNITS
+        return unit_named(str(value)) if is_text else None
+
+    @cached_property
+    def heading_columns(self) -> set[int]:
+        rows = self.sheet.rows
+        return {column for row in rows for column, text in enumerate(row) if _heading(text)}
+
+    def heading(self, cell: Cell) -> str:
+        """Whether the cell is in a column of "unit"s or of "symbol"s; "" if in neither."""
+        if cell[1] not in self.heading_columns:
+            return ""
+        return next(filter(None, (_heading(self.sheet.value(above)) for above in self.headers(cell))), "")
+
+    @cached_property
+    def _captions(self) -> list[Cell]:
+        filled = [[column for column, value in enumerate(row) if value != ""] for row in self.sheet.rows]
+        return [
+            (row, columns[0])
+            for row, columns in enumerate(filled)
+            if len(columns) == 1 and not (row and filled[row - 1]) and self.is_words((row, columns[0]))
+        ]
+
+    def caption(self, cell: Cell) -> Cell | None:
+        """The nearest words above that stand alone in their row, after an empty one."""
+        above = bisect_left(self._captions, (cell[0], 0))
+        return self._captions[above - 1] if above else None
 
     def _has_figures(self, row: int) -> bool:
         return any(self.is_figure((row, column)) for column in range(self.sheet.width))
@@ -87,13 +123,13 @@ class Layout:
 
     def _table_starts(self, column: int) -> list[int]:
         """The rows where a column's figures give way to the header of another table."""
-        starts, after_figure = [], False
+        starts, in_body = [], False
         for row in range(len(self.sheet.rows)):
-            if self.is_figure((row, column)):
-                after_figure = True
-            elif after_figure and self.is_words((row, column)) and not self.has_figures(row):
+            if not self.is_words((row, column)):
+                in_body = in_body or bool(self.sheet.text((row, column)))
+            elif in_body and not (self.has_figures(row) and any(self.sheet.rows[row - 1])):
                 starts.append(row)
-                after_figure = False
+                in_body = False
         return starts
 
     def _header_span(self, cell: Cell) -> Area:

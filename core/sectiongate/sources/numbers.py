@@ -11,6 +11,7 @@ from sectiongate.units import SCALE
 
 # Units that a contract cannot state are known too, so that they can contradict it.
 WORTH = SCALE | {"km": 1e6, "dm": 100.0, "gon": 0.9, "‰": 0.001}
+_KINDS = {"deg": "angle", "rad": "angle", "gon": "angle", "%": "ratio", "‰": "ratio", "none": "number"}
 SWITCH_WORDS = (("true", "false"), ("on", "off"), ("yes", "no"), ("y", "n"))
 
 _SPELLINGS = {
@@ -33,7 +34,8 @@ _UNIT = "|".join(map(re.escape, sorted(_UNITS, key=len, reverse=True)))
 # Each stays one character, so that positions in the text hold.
 _PLAIN = str.maketrans(
     dict.fromkeys("−–—‐‑", "-")
-    | dict.fromkeys("\u00a0\u2009\u202f\u3000", " ")
+    # Text pasted from a web page or a PDF brings spaces of other widths, and marks of none.
+    | dict.fromkeys("\u00a0\u2009\u202f\u3000\u200b\u200e\u200f\u202a\u202c\ufeff", " ")
     | {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
 )
 _DIGITS = r"[0-9]{1,3}(?:[ '’][0-9]{3}(?![0-9]))+(?:[.,][0-9]+)?|[0-9]+(?:[.,][0-9]+)*|(?<!\w)[.,][0-9]+"
@@ -78,15 +80,7 @@ def fold(text: str) -> str:
 
 def kind_of(unit: str) -> str:
     """Units of one kind convert into each other."""
-    return (
-        "angle"
-        if unit in ("deg", "rad", "gon")
-        else "ratio"
-        if unit in ("%", "‰")
-        else "number"
-        if unit == "none"
-        else "length"
-    )
+    return _KINDS.get(unit, "length")
 
 
 def _meanings(digits: str, decimal: str | None) -> dict[str, str]:
@@ -147,6 +141,8 @@ def is_number(text: str) -> bool:
 
 def read_number(text: str, decimal: str | None = None) -> tuple[float, str | None]:
     """The value and unit of "R=6.5m". Raises ValueError, with the cause, unless it has one meaning."""
+    if re.fullmatch("[1-9][0-9]{2} [1-9][0-9]{2}", text):
+        raise ValueError(f'"{text}" is ambiguous: it may be one number or two.')
     if quantity := _alone(text, decimal):
         return one_meaning(quantity, text), quantity.unit
     several = len(numbers_in(text)) > 1

@@ -24,6 +24,12 @@ class Spot(NamedTuple):
     def refusal(self, problem: str, remedy: str) -> GateError:
         return GateError(f"{self.book.path}, {self.sheet.place(self.cell)}", problem, remedy)
 
+    def refuse_surplus(self, header_cells: int) -> None:
+        """In a CSV file, a row that is longer than its header has had its cells moved along."""
+        if any(str(value).strip() for value in self.sheet.rows[self.cell[0]][header_cells:]):
+            remedy = "A decimal comma or a comma in text has split a cell. Put it in quotes."
+            raise self.refusal("this row has more cells than its header.", remedy)
+
 
 class Region(NamedTuple):
     """The part of one sheet in which to look. Each look-up gives every match, and prefers none."""
@@ -63,7 +69,11 @@ class Region(NamedTuple):
         edge = label._replace(bottom=label.top) if below else label._replace(right=label.left)
         cells = []
         for cell in map(after, sheet.cells_in(edge)):
-            while sheet.text(cell) in ("=", ":") or (layout.unit_in(cell) and layout.is_figure(after(cell))):
+            while (
+                sheet.text(cell) in ("=", ":")
+                or (layout.unit_in(cell) and layout.is_figure(after(cell)))
+                or (not below and cell[1] < sheet.width and layout.heading(cell))
+            ):
                 cell = after(cell)
             rival = sheet.text(cell) and layout.is_figure(after(cell)) and self.area.holds(after(cell))
             cells += [cell, after(cell)] if rival else [cell]
@@ -71,6 +81,12 @@ class Region(NamedTuple):
 
     def headers(self, levels: list[str]) -> list[Area]:
         """Each header that says the last of these and stands under headers that say the others."""
+        known, question = self.layout.headers_found, (self.area, *levels)
+        if question not in known:
+            known[question] = self._headers(levels)
+        return known[question]
+
+    def _headers(self, levels: list[str]) -> list[Area]:
         found = self._stacked(levels)
         # "Longitudinal spacing" is also "Longitudinal" under "Spacing".
         *upper, last = levels
@@ -113,6 +129,11 @@ class Region(NamedTuple):
                 return False
         elif layout.is_figure(span[:2]) and any(map(self.area.holds, layout.leftwards(span[:2]))):
             return False  # a figure in the body of a table is data, however much it looks like the key
+        elif span.left > header.right and any(
+            self.area.holds(cell) and layout.is_words(cell)
+            for cell in layout.leftwards(header._replace(top=span.top)[:2])
+        ):
+            return False  # the row has a name of its own, and this is a remark or a cross-reference
         return self.is_one_table or not self._parted(span, header)
 
     def _parted(self, key: Area, header: Area) -> bool:
@@ -123,6 +144,10 @@ class Region(NamedTuple):
         if not all(any(sheet.text((row, column)) for row in rows) for column in columns):
             return True
         own = key_of(sheet.text((header.top, key.left)))
+        # A header of figures, such as bar sizes, shows only by the key's header standing there again.
+        again = self.layout.cells_saying(own) if own else []
+        if any(column == key.left and header.bottom + 1 < row < key.top for row, column in again):
+            return True
         others = dropwhile(own.__eq__, (key_of(sheet.text((header.top, column))) for column in columns))
         return bool(own) and own in others
 
@@ -137,8 +162,6 @@ class Region(NamedTuple):
             )
             found += [self.spot((row, column)) for row in own]
         for spot in found if self.book.delimiter else ():
-            surplus = Area(spot.cell[0], len(self.sheet.rows[header.top]), spot.cell[0])
-            if any(map(self.sheet.text, self.sheet.cells_in(surplus))):
-                remedy = "A decimal comma or a comma in text has split a cell. Put it in quotes."
-                raise spot.refusal("this row has more cells than its header.", remedy)
+            if spot.cell[0] < len(self.sheet.rows):
+                spot.refuse_surplus(len(self.sheet.rows[header.top]))
         return found

@@ -1,5 +1,6 @@
 """Turns a bound cell into a value in the product's units, or says why it cannot."""
 
+import re
 from math import isclose, isfinite
 
 from python_calamine import CellError
@@ -9,6 +10,7 @@ from sectiongate.contract.parameters import Parameter
 from sectiongate.evidence.inputs import Value
 from sectiongate.evidence.readings import Fault
 from sectiongate.sources.labels import Hint, shows_percent, unit_hints
+from sectiongate.sources.layout import layout_of
 from sectiongate.sources.numbers import SWITCH_WORDS, fold, kind_of, read_chainage, read_number
 from sectiongate.sources.regions import Spot
 from sectiongate.sources.workbook.cells import Moment
@@ -28,12 +30,22 @@ def _content(spot: Spot, key: str) -> float | str | bool:
     if isinstance(value, Moment):
         remedy = "Excel makes dates of entries such as 1.5. Format the cell as a number and type it again."
         raise spot.refusal(f"this cell holds a date or time ({value}), but {key} needs a value.", remedy)
-    if spot.sheet.text(spot.cell):
+    if spot.book.delimiter == ",":
+        _refuse_split_number(spot)
+    if spot.sheet.text(spot.cell) and (value != 0 or spot.cell not in spot.sheet.markup.uncalculated):
         return value
     if spot.cell in spot.sheet.formulas:
         remedy = "Open the workbook in Excel, check that the cell shows a value, and save it."
         raise spot.refusal(f"this formula has no stored result, but {key} needs one.", remedy)
     raise spot.refusal(f"this cell is blank, but {key} needs a value.", "Fill it in, or correct the binding.")
+
+
+def _refuse_split_number(spot: Spot) -> None:
+    """Without quotes, 6,5 is two cells of a CSV file, and each of them looks sound."""
+    row, column = spot.cell
+    nearby = ",".join(map(str, spot.sheet.rows[row][: column + 2])) if row < len(spot.sheet.rows) else ""
+    if re.search("[0-9],[0-9]", nearby) and (headers := layout_of(spot.sheet).headers(spot.cell)):
+        spot.refuse_surplus(max(len(spot.sheet.rows[header[0]]) for header in headers))
 
 
 def _value(spot: Spot, value: float | str, unit: Unit, stored_per_value: float = 1.0) -> Value:
@@ -88,6 +100,7 @@ def read_figure(
         _typed(spot, key, content, unit, station) if isinstance(content, str) else (float(content), None)
     )
     hints = [Hint((own_unit,), f'its text "{content}"')] if own_unit else unit_hints(spot.sheet, spot.cell)
+    hints = [hint for hint in hints if not hint.general or kind_of(hint.units[0]) == kind_of(unit)]
     scale = SCALE[unit]
     shown_as_percent = shows_percent(spot.sheet, spot.cell)
     if unit in ("%", "none") and (shown_as_percent or own_unit == "%"):
@@ -99,11 +112,7 @@ def read_figure(
         )
     if not isfinite(number * scale):
         raise spot.refusal("this number is too large.", "Correct it.")
-    faults = [
-        unit_fault(key, frame, str(spot), unit, hint)
-        for hint in hints
-        if unit not in hint.units and not (hint.general and kind_of(hint.units[0]) != kind_of(unit))
-    ]
+    faults = [unit_fault(key, frame, str(spot), unit, hint) for hint in hints if unit not in hint.units]
     # Rounding takes out the noise of the product: 1.005 m is 1005 mm, not 1004.9999999999999.
     return _value(spot, float(f"{number * scale:.15g}"), unit, 1 / scale), faults[:1]
 
@@ -127,6 +136,8 @@ def unit_fault(key: str, frame: str, place: str, unit: str, hint: Hint) -> Fault
 
 def limit_faults(key: str, frame: str, parameter: Parameter, value: Value) -> list[Fault]:
     """Where a value is not one that its parameter allows."""
+    if not (parameter.choices or parameter.integer or parameter.range):
+        return []
     wanted = ""
     if isinstance(value.value, str):
         if value.value not in parameter.choices:

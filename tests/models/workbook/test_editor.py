@@ -9,11 +9,15 @@ from hypothesis import strategies as st
 
 from sectiongate.contract.addresses import cell_name
 from sectiongate.errors import GateError
+from sectiongate.models.copies import BookCopies
 from sectiongate.models.workbook.cells import Spot
 from sectiongate.models.workbook.delimited import patched_csv
 from sectiongate.models.workbook.editor import WorkbookEditor
+from sectiongate.sources.inputs import read_inputs
+from sectiongate.sources.library import Sources
 from sectiongate.sources.workbook import open_workbook
 from tests.models.workbook.books import calamine_value, parts_of, write_xlsx
+from tests.sources.books import gate_of
 
 A1 = ("S", "A1")
 SHARED = {
@@ -93,6 +97,7 @@ def test_a_cell_keeps_its_type_and_spelling(tmp_path, old, new, written):
         ('name,value\nr,"4,5"\n', 'name,value\nr,"6,25"\n', None),
         ("이름\t값\r\n폭\t4.5 m\r\n", "이름\t값\r\n폭\t6.25 m\r\n", "cp949"),
         ("a;b\r\nr;4.5\r\n", "a;b\r\nr;6.25\r\n", "utf-16"),
+        ('a, b, c\n "r, s", 4.5, 1\n', 'a, b, c\n "r, s", 6.25, 1\n', None),
     ],
 )
 def test_a_csv_copy_differs_in_one_field(tmp_path, before, after, encoding):
@@ -102,6 +107,15 @@ def test_a_csv_copy_differs_in_one_field(tmp_path, before, after, encoding):
     editor = WorkbookEditor(path, [cell], encoding)
     assert editor.values_after({cell: "x"}) == {cell: "x"}
     assert (editor.is_formula(cell), editor.inputs_of(cell)) == (False, (cell,))
+
+
+def test_a_case_is_written_with_the_decimal_mark_that_the_contract_states(tmp_path):
+    (tmp_path / "t.csv").write_bytes(b"Span;4\n")
+    sources = 'book = { path = "t.csv", decimal = "," }'
+    gate = gate_of(tmp_path, 'p = { cell = "book:B1", unit = "m" }', sources=sources)
+    copies = BookCopies(gate, Sources(gate), read_inputs(gate, Sources(gate)))
+    copies.editor("book").write({("t", "B1"): 4.5}, tmp_path / "copy.csv")
+    assert (tmp_path / "copy.csv").read_bytes() == b"Span;4,5\n"
 
 
 FIELDS = st.text('a1",;\n ', min_size=1, max_size=4)

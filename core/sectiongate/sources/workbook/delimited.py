@@ -10,6 +10,11 @@ from sectiongate.errors import GateError
 from sectiongate.sources.numbers import decimal_marks
 from sectiongate.sources.workbook.contents import MAX_CELLS
 
+_PLAIN_NUMBER = re.compile("-?[0-9][0-9.,]*")
+_DOUBTFUL = re.compile(r"-?[1-9][0-9]{0,2}[.,][0-9]{3}(?![0-9]).*")
+_NUMBERING = re.compile(r"[1-9][0-9]?\.[0-9]{1,2}")
+_REVISION = re.compile(r"(?i)rev(?:ision)?\b|ver(?:sion)?\b|issue\b")
+
 
 def read_csv(path: Path, content: bytes, encoding: str | None) -> tuple[list[list[str]], str, str | None]:
     """The rows, the delimiter, and the decimal mark if the file leaves no doubt about it."""
@@ -25,22 +30,39 @@ def read_csv(path: Path, content: bytes, encoding: str | None) -> tuple[list[lis
         delimiter = declared[1] if declared else _delimiter(text)
         if text.count(delimiter) + text.count("\n") > MAX_CELLS:
             raise GateError(path, f"this file is over the limit of {MAX_CELLS:,} cells.", "Split it.")
-        rows = list(csv.reader(StringIO(text, newline=None), delimiter=delimiter, strict=True))
+        rows = list(
+            csv.reader(StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True, strict=True)
+        )
     except (csv.Error, ValueError) as error:
         raise GateError(
             path, f"this is not a sound CSV file ({error}).", "Look for a stray quote."
         ) from error
     cells = {cell for row in rows for cell in row}
-    marks = decimal_marks(cells)
+    marks = decimal_marks(cells if delimiter == "," else _without_numbering(rows))
     if not marks and delimiter == "," and not any(re.search("[0-9],[0-9]", cell) for cell in cells):
         marks = {"."}  # where commas part the cells and no number has one, points are decimal marks
     return rows, delimiter, marks.pop() if len(marks) == 1 else None
 
 
+def _without_numbering(rows: list[list[str]]) -> set[str]:
+    """Items and revisions are numbered 1.1 in any language, which says nothing of what 1.200 means."""
+    doubtful = {column for row in rows for column, cell in enumerate(row) if _DOUBTFUL.fullmatch(cell)}
+    return {
+        cell
+        for row in rows
+        for column, cell in enumerate(row)
+        if not (doubtful and _NUMBERING.fullmatch(cell))
+        or (column in doubtful and not _REVISION.match(row[0]))
+    }
+
+
 def _delimiter(text: str) -> str:
     lines = [re.sub(r'"[^"]*"', "", line) for line in islice(StringIO(text, newline=None), 200)]
-    # Commas also turn up in titles and as decimal marks, so they count for half.
-    return max(
-        "\t;|,",
-        key=lambda mark: sum(mark in line for line in lines) * (1 if mark == "," else 2) + (mark == ",") / 2,
-    )
+
+    def merit(mark: str) -> tuple[int, float]:
+        parted = [line.split(mark) for line in lines if mark in line]
+        numbers = sum(bool(_PLAIN_NUMBER.fullmatch(cell.strip())) for row in parted for cell in row)
+        # Commas also turn up in titles and as decimal marks, so they count for half.
+        return numbers, (len(parted) + 0.5) / 2 if mark == "," else len(parted)
+
+    return max("\t;|,", key=merit)

@@ -9,10 +9,12 @@ from itertools import product
 from xml.etree.ElementTree import Element, iterparse
 
 from sectiongate.contract.addresses import (
+    MAX_COLUMNS,
     MAX_ROWS,
     Area,
     Cell,
     cell_name,
+    column_name,
     parse_area,
     parse_cell,
 )
@@ -23,16 +25,11 @@ from sectiongate.sources.workbook.package import Package, attribute, local
 
 _YES = ("1", "true")
 # Parsing a sheet in Python takes five times as long as reading its values, so byte searches come first.
-_MARKUP = re.compile(rb"[<:]f[ >]|hidden=.[1t]| vm=")
-_DECLARED_SIZE = re.compile(rb'dimension ref="[A-Z0-9]+:([A-Z]+[0-9]+)"')
+_MARKUP = (b"<f>", b"<f ", b":f>", b":f ", b" vm=", b'hidden="1', b'hidden="t', b"hidden='")
+_ROW_NUMBER = re.compile(rb'row [^>]*?\br="([0-9]+)"')
 _VALUED_CELL = re.compile(rb' r="([A-Z]+)([0-9]+)"[^>]*(?<!/)>\s*<(?!/)')
 _NO_RESULT = re.compile(rb"f>\s*(?:</(?:\w+:)?c>|<v ?/>|<v></v>)")
 _PAGE_TEXT = re.compile(rb"(?:odd|even|first)(?:Header|Footer)>([^<]+)</")
-
-
-def _has_result(cell: Element) -> bool:
-    result = cell.findtext("{*}v")
-    return bool(result) or (result is not None and cell.get("t") == "str") or cell.get("t") == "inlineStr"
 
 
 class Xlsx(Package):
@@ -66,10 +63,13 @@ class Xlsx(Package):
 
     def oversize(self, sheet: str) -> Area | None:
         xml = self._sheet_xml.get(sheet, b"")
-        declared = _DECLARED_SIZE.search(xml, 0, 5000)
-        if not declared or parse_area(f"A1:{declared[1].decode()}").size <= MAX_CELLS:
+        # The size that a sheet declares may be absent or wrong, but its rows come in order.
+        last_row = _ROW_NUMBER.match(xml, max(xml.rfind(b"row "), 0))
+        height = int(last_row[1]) if last_row else MAX_ROWS
+        letters = len(column_name(MAX_CELLS // max(height, 1)))
+        if height * MAX_COLUMNS <= MAX_CELLS or not re.search(rb' r="[A-Z]{%d}' % letters, xml):
             return None
-        # The declared size counts cells that are only formatted, and those do no harm.
+        # Cells that are only formatted do no harm.
         columns, rows = zip((b"A", b"1"), *_VALUED_CELL.findall(xml), strict=True)
         last = max(set(columns), key=lambda letters: (len(letters), letters)).decode()
         extent = parse_area(f"A1:{last}{max(map(int, rows))}")
@@ -77,7 +77,7 @@ class Xlsx(Package):
 
     def markup(self, sheet: str) -> Markup:
         markup, xml = Markup(), self._sheet_xml.get(sheet, b"")
-        if not xml or not (self._formats or _MARKUP.search(xml)):
+        if not xml or not (self._formats or any(sign in xml for sign in _MARKUP)):
             return markup
         shared: dict[str, tuple[str, Cell]] = {}
         row = -1
@@ -111,7 +111,7 @@ class Xlsx(Package):
             if formula is None:
                 continue
             markup.formulas[cell] = text = formula.text or ""
-            if not _has_result(element):
+            if not self._has_result(element):
                 markup.uncalculated.append(cell)
             if formula.get("t") == "shared":
                 text, origin = shared.setdefault(formula.get("si", ""), (text, cell))
@@ -122,8 +122,21 @@ class Xlsx(Package):
                     spilled = product(range(area.top, area.bottom + 1), range(area.left, area.right + 1))
                     markup.spills |= dict.fromkeys(spilled, text)
 
+    @cached_property
+    def _awaits_calculation(self) -> bool:
+        return any(entry.get("fullCalcOnLoad") in _YES for entry in self._book.iterfind("{*}calcPr"))
+
+    def _has_result(self, cell: Element) -> bool:
+        result = cell.findtext("{*}v")
+        # Programs that cannot calculate, such as XlsxWriter, store 0 and ask Excel to put it right.
+        if result == "0" and self._awaits_calculation:
+            return False
+        return bool(result) or (result is not None and cell.get("t") == "str") or cell.get("t") == "inlineStr"
+
     def lacks_results(self, sheet: str) -> bool:
-        return bool(_NO_RESULT.search(self._sheet_xml.get(sheet, b"")) and self.markup(sheet).uncalculated)
+        xml = self._sheet_xml.get(sheet, b"")
+        suspect = _NO_RESULT.search(xml) or (self._awaits_calculation and b"f><v>0</v>" in xml)
+        return bool(suspect and self.markup(sheet).uncalculated)
 
     def names(self) -> list[DefinedName]:
         sheets = {str(number): name for number, name in enumerate(self.sheet_parts)}
