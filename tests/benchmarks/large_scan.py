@@ -1,4 +1,4 @@
-"""A whole check of a large scan against a Pillow and OpenCV script: python -m tests.benchmarks.large_scan [MPX...]
+"""A large scan against a Pillow and OpenCV script: python -m tests.benchmarks.large_scan [MPX...]
 
 The script only scores the roles, on cropped masks, and saves an overlay. Each side runs in its own process.
 Peak memory comes from wait4, so this needs Linux.
@@ -26,13 +26,15 @@ cv2.setNumThreads(1)
 drawing = tomllib.load(open("gate.toml", "rb"))["drawings"]["scan"]
 parts = json.load(open("model.json"))["frames"]["main"]["parts"]
 grey = np.asarray(Image.open("scan.png").convert("L"))
-matrix = cv2.getAffineTransform(*(np.float32([a[key] for a in drawing["anchors"]]) for key in ("at", "pixel")))
+anchors = (np.float32([anchor[key] for anchor in drawing["anchors"]]) for key in ("at", "pixel"))
+matrix = cv2.getAffineTransform(*anchors)
 overlay = cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR)
 for name, role in drawing["roles"].items():
     line = cv2.transform(np.float32(parts[name]), matrix)[0].round().astype(np.int32)
     trace = np.int32(role["trace"])
     x, y, w, h = cv2.boundingRect(np.vstack([line - 8, line + 8, trace - 8, trace + 8]))
-    ink = cv2.polylines(np.zeros((h, w), np.uint8), [trace - (x, y)], False, 1, 11) & (grey[y:y + h, x:x + w] < 180)
+    corridor = cv2.polylines(np.zeros((h, w), np.uint8), [trace - (x, y)], False, 1, 11)
+    ink = corridor & (grey[y:y + h, x:x + w] < 180)
     model = cv2.polylines(np.zeros((h, w), np.uint8), [line - (x, y)], False, 1, 2)
     for source, target in ((model, ink), (ink, model)):
         distances = cv2.distanceTransform(1 - target, cv2.DIST_L1, 3)[source > 0]
@@ -79,9 +81,8 @@ def main():
             )
             subprocess.run([sys.executable, "-c", drafting], check=True)
             ours, theirs = cost(folder, "-m", "sectiongate", "check"), cost(folder, "-c", PEER)
-        print(
-            f"{megapixels:>5}{ours[0]:>10.2f}{ours[1]:>7.0f}{theirs[0]:>10.2f}{theirs[1]:>7.0f}{theirs[0] / ours[0]:>7.1f}x"
-        )
+        costs = "".join(f"{seconds:>10.2f}{megabytes:>7.0f}" for seconds, megabytes in (ours, theirs))
+        print(f"{megapixels:>5}{costs}{theirs[0] / ours[0]:>7.1f}x")
 
 
 if __name__ == "__main__":

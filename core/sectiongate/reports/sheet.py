@@ -204,7 +204,7 @@ def _table(drawing: DrawingEvidence, passed: dict[str, bool]) -> Strips:
 def _row(number: int, role: RoleEvidence, passed: bool) -> Canvas:
     strip = Canvas(_WIDTH, _BODY.line_px + 5)
     if role.use in ("invalid", "calibration"):
-        result, colour = role.use, Colour.GREY
+        result, colour = str(role.use), Colour.GREY
     elif role.use == "authority_diff":
         result, colour = "cell rules", Colour.BLUE
     else:
@@ -242,9 +242,10 @@ def _write_figures(strip: Canvas, left: int, top: int, figures: Sequence[str], c
 def _terms(report: Report, drawing: DrawingEvidence, policy: RasterPolicy) -> Iterator[str]:
     yield (
         f"A role needs, both ways: p95 ≤ {policy.p95_px:g} px, {100 * policy.coverage_share:g} % within "
-        f"{policy.coverage_within_px} px, and its worst pixel ≤ {policy.worst_px:g} px. An overhang blocks past "
-        f"{policy.overhang_px:g} px and {100 * policy.overhang_share:g} % of the stroke, unless the role is partial. "
-        f"A drawing needs {policy.holdout_roles} holdout roles, {policy.blocking_holdout_roles} of them blocking. "
+        f"{policy.coverage_within_px} px, and its worst pixel ≤ {policy.worst_px:g} px. "
+        f"An overhang blocks past {policy.overhang_px:g} px and {100 * policy.overhang_share:g} % of the "
+        f"stroke, unless the role is partial. A drawing needs {policy.holdout_roles} holdout roles, "
+        f"{policy.blocking_holdout_roles} of them blocking. "
         f"Distances are city-block, to the centre line of ink darker than grey {policy.ink_below_grey}."
     )
     if calibration := drawing.calibration:
@@ -260,4 +261,5 @@ def _terms(report: Report, drawing: DrawingEvidence, policy: RasterPolicy) -> It
                 f"{max(calibration.residuals_px):g} px."
             )
     version = report.evidence.basis.comparison_version
-    yield f"Comparison version {version}, evidence {report.evidence_hash[:12]}, image {drawing.image_hash[:12]}."
+    hashes = f"evidence {report.evidence_hash[:12]}, image {drawing.image_hash[:12]}"
+    yield f"Comparison version {version}, {hashes}."

@@ -38,7 +38,7 @@ masks = st.builds(
 
 
 def breadth_first(pixels):
-    reached = dict.fromkeys(pixels.tolist(), 0)
+    reached = dict.fromkeys(map(tuple, pixels.tolist()), 0)
     queue = deque(reached)
     while queue:
         x, y = here = queue.popleft()

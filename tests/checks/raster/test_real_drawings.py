@@ -74,8 +74,10 @@ REAL = {
         {"height": 172, "head": 72, "web": 16.5, "foot": 150, "head_depth": 51},
         {(295.5, 872): (-75, 0), (760, 877.5): (75, 0), (532.5, 352): (0, 172)}, ["base"],
         {
-            "left_head": trace(530, 352, 485, 354, 452, 359, 432, 372, 422, 394, 418, 460, 425, 468, 484, 489),
-            "right_head": trace(535, 352, 580, 355, 613, 361, 634, 375, 644, 398, 646, 464, 640, 470, 578, 491),
+            "left_head": trace(530, 352, 485, 354, 452, 359, 432, 372, 422, 394, 418, 460, 425, 468,
+                               484, 489),
+            "right_head": trace(535, 352, 580, 355, 613, 361, 634, 375, 644, 398, 646, 464, 640, 470,
+                                578, 491),
             "left_web": trace(501, 536, 505, 570, 506, 600, 504, 690, 502, 720, 498, 750),
             "right_web": trace(561, 537, 557, 570, 556, 600, 555, 690, 557, 720, 560, 750),
             "left_foot": trace(478, 797, 375, 833, 303, 837, 297, 843, 296, 864),
@@ -151,8 +153,8 @@ def test_printed_dimensions_pass_and_wrong_ones_fail(tmp_path, corpus, name, wro
 
 def test_a_dent_in_the_example_passes_the_percentiles_but_not_the_gate(example):
     dented = (
-        "[[[radius * cos(radians(a / 4)), centre + radius * sin(radians(a / 4)) - max(0, 200 - 25 * abs(a - 400))]"
-        " for a in range(160, 561)]]"
+        "[[[radius * cos(radians(a / 4)), centre + radius * sin(radians(a / 4))"
+        " - max(0, 200 - 25 * abs(a - 400))] for a in range(160, 561)]]"
     )
     edit(example / "model.py", "    return parts", f'    return parts | {{"crown": {dented}}}')
     report = check(example / "gate.toml")

@@ -142,7 +142,7 @@ def _without_crossings(pieces: list[Line], ink: Mask, region: Window) -> list[Li
         exits = np.array(run_outs(points, ink, frame))
         if len(exits) < 2 or np.ptp(exits, axis=0).max() >= 0.9 * frame.long_side:
             return False
-        return not _along_edge(np.linspace(*exits, 16), region)
+        return not _along_edge(np.linspace(exits[0], exits[1], 16), region)
 
     kept = [piece for piece in pieces if not crosses(piece.points)]
     return kept if sum(len(piece.points) for piece in kept) >= _SPANNED_SHARE * region.long_side else pieces

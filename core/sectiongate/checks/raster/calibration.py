@@ -91,15 +91,16 @@ def calibrate(
     # Three anchors always fit exactly, so a wrong one shows only as a stretched or sheared page.
     if calibration.anisotropy > policy.anisotropy or calibration.shear_deg > policy.shear_deg:
         problem = (
-            f"the anchors make the two scales differ by {100 * calibration.anisotropy:.0f} % and shear the page "
-            f"by {calibration.shear_deg:.1f}° (the limits are {100 * policy.anisotropy:g} % and {policy.shear_deg:g}°)."
+            f"the anchors make the two scales differ by {100 * calibration.anisotropy:.0f} % "
+            f"and shear the page by {calibration.shear_deg:.1f}° "
+            f"(the limits are {100 * policy.anisotropy:g} % and {policy.shear_deg:g}°)."
         )
         raise GateError(where, problem, f"{_RECHECK} If the sheet has two scales, state `exaggeration`.")
     return calibration
 
 
 def describe(transform: Transform, method: Method, exaggeration: float, residuals: Floats) -> Calibration:
-    # Twelve digits hide the platform's rounding and still place survey coordinates to a thousandth of a pixel.
+    # Twelve digits hide the platform's rounding and still place survey coordinates to 0.001 px.
     a, b, c, d, e, f = (float(f"{value:.12g}") for value in np.column_stack(transform).round(14).ravel())
     px_per_x, px_per_y = (float(scale) for scale in norms(transform.linear.T))
     ratio = px_per_y / exaggeration / px_per_x

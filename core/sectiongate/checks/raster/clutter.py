@@ -113,11 +113,12 @@ def _dotted_lines(dots: Points, widths: Floats, lines: Mask) -> Floats:
     ends = index.nearest(nearest_pixels(steps.reshape(-1, 2)))[1]
     shortest = np.full(len(dots), np.inf)
     np.minimum.at(shortest, ends, lengths.repeat(2))
-    return steps[lengths < 1.6 * shortest[ends].reshape(-1, 2).max(axis=1)]
+    closest: Floats = steps[lengths < 1.6 * shortest[ends].reshape(-1, 2).max(axis=1)]
+    return closest
 
 
 def hatching(branches: list[Branch], frame: Window) -> tuple[list[Branch], list[Floats]]:
-    """The straight branches that belong to a family of evenly spaced parallel lines, and each family's direction.
+    """The straight branches in a family of evenly spaced parallel lines, and each family's direction.
 
     A line that stands alone inside `frame` is never hatching, so a row of bolts is kept.
     """
@@ -127,7 +128,7 @@ def hatching(branches: list[Branch], frame: Window) -> tuple[list[Branch], list[
     alone[np.concatenate(near_pairs(ends, _DOT_PX))] = False
     straight = [
         branch
-        for branch, is_alone in zip(long, alone.reshape(-1, 2).all(axis=1), strict=True)
+        for branch, is_alone in zip(long, alone[::2] & alone[1::2], strict=True)
         if not is_alone and _bow_px(branch.pixels) <= 2
     ]
     if len(straight) < _FEWEST_HATCH_LINES:

@@ -45,13 +45,13 @@ def calibration_faults(
 
 def shared_px(ink: Ink, other: Ink) -> float:
     """The length of `ink` that lies on `other`."""
-    pixels = ink.index.pixels
-    near = pixels[Window.around(other.index.pixels).grown(_SAME_LINE_PX).holds(pixels)]
-    return float((other.index.distances(near) <= _SAME_LINE_PX).sum() / 2) if len(near) else 0.0
+    pixels = ink.line.pixels
+    near = pixels[Window.around(other.line.pixels).grown(_SAME_LINE_PX).holds(pixels)]
+    return float((other.line.distances(near) <= _SAME_LINE_PX).sum() / 2) if len(near) else 0.0
 
 
 def length_px(ink: Ink) -> float:
-    return len(ink.index.pixels) / 2
+    return len(ink.line.pixels) / 2
 
 
 def is_drawn(placed: Placed, grey: Grey, policy: RasterPolicy) -> bool:

@@ -164,4 +164,5 @@ def misshape(match: Match, faults: Sequence[LocalFault], transform: Transform, p
     side = max(match.forward, match.reverse, key=lambda side: side.distances.max())
     worst_mm = norms(transform.step_mm((side.pixels - side.nearest).astype(float))).max()
     share = max(model_off.mean(), ink_off.mean())
-    return f"Wrong shape or place: {100 * share:.0f} % of it is off the stroke, by up to {millimetres(worst_mm)}."
+    off = f"{100 * share:.0f} % of it is off the stroke, by up to {millimetres(worst_mm)}"
+    return f"Wrong shape or place: {off}."

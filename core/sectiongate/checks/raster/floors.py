@@ -35,7 +35,7 @@ def detection_floor_mm(
     across = main_axes(ink)[1]
 
     def fails(move: Pixels) -> bool:
-        forward = distances_of(match.ink.index.distances(model + move))
+        forward = distances_of(match.ink.line.distances(model + move))
         # One failing direction is enough, so the other is measured only when it must be.
         if not passes(replace(role, forward=forward)):
             return True

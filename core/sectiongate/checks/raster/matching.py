@@ -23,7 +23,7 @@ _UNCLAIMING_PX = 8
 class Ink(NamedTuple):
     """A role's stroke, as far as it is scored. It has at least one pixel."""
 
-    index: PixelIndex
+    line: PixelIndex
     ends: Points
     partial: bool
 
@@ -66,7 +66,7 @@ def match_part(placed: Placed, inks: Sequence[Ink], anchors: Points, policy: Ras
     if not scorable.any():
         return []
     model = placed.index if scorable.all() else PixelIndex(pixels[scorable])
-    reverses = [model.nearest(ink.index.pixels) for ink in inks]
+    reverses = [model.nearest(ink.line.pixels) for ink in inks]
     labels, cuts = _cut(placed, inks)
     sizes = np.bincount(labels)
     owned = np.array(
@@ -78,7 +78,7 @@ def match_part(placed: Placed, inks: Sequence[Ink], anchors: Points, policy: Ras
     overhangs = _share_out(pixels, labels, cuts, owned, inks, policy)
     forwards = _forward(pixels, [scorable & pieces[labels] for pieces in owned], scorable, inks, policy)
     return [
-        Match(forward, Side(ink.index.pixels, distances, model.pixels[nearest]), ends, ink, model)
+        Match(forward, Side(ink.line.pixels, distances, model.pixels[nearest]), ends, ink, model)
         for ink, forward, (distances, nearest), ends in zip(inks, forwards, reverses, overhangs, strict=True)
     ]
 
@@ -101,7 +101,7 @@ def _cut(placed: Placed, inks: Sequence[Ink]) -> tuple[Ints, list[_Cut]]:
 
 def _claims(ink: Ink, nearest_pieces: Ints, sizes: Ints) -> Mask:
     """The pieces that run along this stroke."""
-    inner = outside_discs(ink.index.pixels, ink.ends, _UNCLAIMING_PX)
+    inner = outside_discs(ink.line.pixels, ink.ends, _UNCLAIMING_PX)
     votes = np.bincount(nearest_pieces[inner] if inner.any() else nearest_pieces, minlength=len(sizes))
     votes[0] = 0
     claimed: Mask = (votes > 0) & ((4 * votes >= sizes) | (4 * votes >= votes.max()))
@@ -112,7 +112,7 @@ def _share_out(
     pixels: Pixels, labels: Ints, cuts: list[_Cut], owned: Mask, inks: Sequence[Ink], policy: RasterPolicy
 ) -> list[list[tuple[Pixels, float]]]:
     """Gives each piece that no stroke claims to a role in `owned`, or returns it as that role's overhang."""
-    claimed = owned.any(axis=0)
+    claimed = owned.sum(axis=0) > 0
     overhangs: list[list[tuple[Pixels, float]]] = [[] for _ in inks]
     cuts_of: dict[int, list[_Cut]] = {}
     for cut in cuts:
@@ -146,8 +146,8 @@ def _share_out(
         on_loose = loose[labels]
         gaps = np.full((len(inks), len(loose)), np.iinfo(np.int64).max)
         for role, ink in enumerate(inks):
-            np.minimum.at(gaps[role], labels[on_loose], ink.index.distances(pixels[on_loose]))
-        for piece in np.flatnonzero(loose):
+            np.minimum.at(gaps[role], labels[on_loose], ink.line.distances(pixels[on_loose]))
+        for piece in np.flatnonzero(loose).tolist():
             role = int(gaps[:, piece].argmin())
             owned[role, piece] = not inks[role].partial or gaps[role, piece] <= policy.worst_px
     return overhangs
@@ -158,7 +158,7 @@ def _forward(
 ) -> list[Side]:
     # A part so small or so far off that the cuts left nothing of it is scored whole.
     shares = [share if share.any() else scorable for share in shares]
-    found = [ink.index.nearest(pixels[share]) for ink, share in zip(inks, shares, strict=True)]
+    found = [ink.line.nearest(pixels[share]) for ink, share in zip(inks, shares, strict=True)]
     least = np.full(len(pixels), np.iinfo(np.int64).max)
     for share, (distances, _) in zip(shares, found, strict=True):
         least[share] = np.minimum(least[share], distances)
@@ -167,5 +167,5 @@ def _forward(
         # Where roles share a piece, as at a junction, each pixel is judged by the stroke nearest to it.
         own = distances <= np.maximum(least[share], policy.coverage_within_px)
         own |= not own.any()
-        sides.append(Side(pixels[share][own], distances[own], ink.index.pixels[nearest[own]]))
+        sides.append(Side(pixels[share][own], distances[own], ink.line.pixels[nearest[own]]))
     return sides

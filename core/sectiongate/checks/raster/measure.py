@@ -53,7 +53,7 @@ class _Scored(NamedTuple):
 def measure_drawings(
     gate: Gate, sources: Sources, inputs: Inputs, frames: Mapping[str, Frame], passes: Passes
 ) -> list[tuple[DrawingEvidence, Overlay]]:
-    """In order of name. `passes` is the guard's rule, asked only to choose between a floor and a diagnosis."""
+    """In order of name. `passes` is the guard's rule, asked only to find floors and what to diagnose."""
     tables = [_table(gate, inputs, name) for name in sorted(gate.contract.drawings)]
     by_image: dict[object, list[_Table]] = {}
     for table in tables:
@@ -125,7 +125,10 @@ def _score(
     unscored = []
     for part, drawn_elsewhere in _unscored_conditional_parts(gate, table, tables, frames):
         if drawn_elsewhere or is_drawn(place(part), sheet.grey, _RASTER):
-            message = f'"{part}" exists only in some frames. This frame has it, but drawing "{name}" gives it no role.'
+            message = (
+                f'"{part}" exists only in some frames. '
+                f'This frame has it, but drawing "{name}" gives it no role.'
+            )
             faults.append(
                 Fault(
                     code="CONDITIONAL_PART_NOT_SCORED",
@@ -183,7 +186,7 @@ def _with_source_hashes(roles: dict[str, RoleEvidence], page: Page, sheet: Sheet
                 and shared_px(ink, page.inks[other]) >= _SAME_STROKE_SHARE * length_px(ink)
             )
             # The image's hash is part of it, since sound geometry may match its stroke pixel for pixel.
-            hashes[name] = next(twins, hash_value([sheet.content_hash, hash_pixels(ink.index.pixels)]))
+            hashes[name] = next(twins, hash_value([sheet.content_hash, hash_pixels(ink.line.pixels)]))
         yield replace(role, source_hash=hashes.get(name, ""))
 
 
@@ -211,7 +214,7 @@ def _overlay(
 ) -> Overlay:
     layers, none = {}, NO_PIXELS[:, 0]
     for name, role in drawing.roles.items():
-        ink = page.inks[name].index.pixels if name in page.inks else NO_PIXELS
+        ink = page.inks[name].line.pixels if name in page.inks else NO_PIXELS
         if match := matches.get(name):
             layers[name] = RoleLayers(region_of(role), ink, match.reverse.distances, *match.forward[:2])
         else:
@@ -219,7 +222,7 @@ def _overlay(
     drawn = {name: placed.pixels for name, placed in parts.items()}
     shown = [page.anchors, *(points for role in layers.values() for points in (role.region, role.ink))]
     shown += [pixels[page.extent.holds(pixels)] for pixels in drawn.values()]
-    section = Window.around(points) if len(points := np.concatenate(shown)) else page.extent
+    section = Window.around(points) if len(points := np.concatenate(shown, dtype=np.float64)) else page.extent
     view = section.grown(max(32, section.long_side // 10)).within(page.extent)
     view = view if view.cut(sheet.grey).size else page.extent
     paper, step = reduced_paper(sheet.grey, view, _RASTER.ink_below_grey)
@@ -233,7 +236,7 @@ def _among(
     same_pixels = [other for other in group if other is one or one.page.calibration.method != "exact"]
     claimed: list[Pixels] = [NO_PIXELS]
     for other in same_pixels:
-        claimed += [ink.index.pixels for ink in other.page.inks.values()]
+        claimed += [ink.line.pixels for ink in other.page.inks.values()]
         claimed += [other.overlay.parts.get(part, NO_PIXELS) for part in other.table.drawing.calibration]
     pen_px = max((stroke.pen_px for stroke in one.page.strokes.values()), default=1)
     spots, unclaimed = blind_spots(one.overlay, np.concatenate(claimed), pen_px, one.page.transform, _RASTER)

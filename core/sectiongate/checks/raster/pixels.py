@@ -155,7 +155,8 @@ def label_pieces(pixels: Pixels) -> Ints:
         apart = roots[lower] != roots[upper]
         lower, upper = roots[lower[apart]], roots[upper[apart]]
     numbers = np.cumsum(roots == np.arange(len(roots))) - 1
-    return numbers[roots][np.cumsum(starts_run) - 1]
+    labels: Ints = numbers[roots][np.cumsum(starts_run) - 1]
+    return labels
 
 
 def piece_extents(pixels: Pixels, labels: Ints) -> tuple[Pixels, Pixels]:

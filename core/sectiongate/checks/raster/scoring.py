@@ -41,7 +41,7 @@ def score_roles(
     roles = _unmeasured(drawing, frame, page, parts)
     matches: dict[str, Match] = {}
     for part, placed in parts.items():
-        # An invalid stroke still marks out its own stretch, which would otherwise be its neighbour's overhang.
+        # An invalid stroke still marks out its own stretch, which would else be its neighbour's overhang.
         names = [name for name in page.inks if roles[name].part == part and part not in drawing.calibration]
         found = match_part(placed, [page.inks[name] for name in names], page.anchors, policy) if names else []
         matches |= {
@@ -62,7 +62,7 @@ def _unmeasured(
     middles = {
         name: page.transform.to_mm(points.mean(axis=0))[0]
         for name, role in drawing.roles.items()
-        if len(points := page.inks[name].index.pixels if name in page.inks else region_of(role))
+        if len(points := page.inks[name].line.pixels if name in page.inks else region_of(role))
     }
     low, high = min(middles.values(), default=0), max(middles.values(), default=0)
     # The axis is x = 0, unless the section is drawn far from it, as in survey coordinates.

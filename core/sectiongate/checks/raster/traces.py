@@ -148,7 +148,7 @@ def _best_path(marks: _Marks, station_count: int, reach: int) -> Floats:
 
 
 def _stands_out(strip: Mask, path: Floats, pen_px: float) -> Mask:
-    """The stations with ink on the path, in stretches where the path has clearly more than the lanes beside it.
+    """The stations with ink on the path, in stretches where it has clearly more than the lanes beside it.
 
     Hatching and speckle put as much ink on any parallel path, so they never pass for a stroke.
     """
