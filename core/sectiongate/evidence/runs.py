@@ -38,6 +38,7 @@ class Recording(Immutable):
     model_hashes: dict[str, str] = {}  # by path from the contract's folder, with /
     faults: tuple[Fault, ...] = ()  # stale, missing or surplus cases; what only a host could see
     through_workbook: bool = False  # the model was given changed workbooks, not only changed values
+    output_hashes: dict[str, str] = {}  # by case, of the raw output; only straight from a running model
 
     @property
     def baseline(self) -> Run:

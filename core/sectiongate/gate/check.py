@@ -59,7 +59,7 @@ def check(
             raise
         report = judge(evidence, project.standing(lock))
         write_atomically(results.geometry, encode_recording(project.gate, project.inputs, runs))
-        results.publish(report, overlays)
+        results.publish(report, results.views(report, overlays))
     return report
 
 
@@ -67,10 +67,9 @@ def _runs(
     project: Project, results: Results, recording: Path | None, jobs: int, progress: Progress | None
 ) -> Recording:
     gate, sources, inputs, _ = project
-    work_folder = results.folder / "unfinished-cases"
     try:
         return obtain_recording(
-            gate, sources, inputs, recording=recording, work_folder=work_folder, jobs=jobs, progress=progress
+            gate, sources, inputs, recording=recording, work_folder=results.unfinished, jobs=jobs, progress=progress
         )
     except GateError as error:
         # A value in the wrong unit often stops the model, and then it is the value that needs mending.

@@ -89,7 +89,7 @@ def revoke(gate: AnyPath = "gate.toml", out: AnyPath | None = None, *, by: str, 
         with suppress(GateError):
             replay = verify_project(open_project(path), results).replay
         if replay:
-            results.publish(replay.report, replay.overlays)
+            results.publish(replay.report, results.views(replay.report, replay.overlays))
         else:
             results.retire()
     return count
@@ -152,5 +152,5 @@ def _record(contract: Path, changed: Callable[[Decisions], Decisions]) -> Decisi
 
 def _republish(results: Results, replay: Replay, decisions: Decisions) -> Report:
     report = judge(replay.report.evidence, replay.standing._replace(decisions=decisions))
-    results.publish(report, replay.overlays)
+    results.publish(report, results.views(report, replay.overlays))
     return report

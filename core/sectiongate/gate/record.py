@@ -38,7 +38,7 @@ def record(
             project.sources,
             project.inputs,
             recording=None,
-            work_folder=results.folder / "unfinished-cases",
+            work_folder=results.unfinished,
             jobs=jobs,
             progress=progress,
         )

@@ -13,13 +13,13 @@ from sectiongate.contract.load import contract_path
 from sectiongate.errors import GateError
 from sectiongate.evidence.report import Report
 from sectiongate.files import exclusively, explained, read_bytes, write_atomically
-from sectiongate.reports.junit import junit_xml
-from sectiongate.reports.markdown import markdown_summary
+from sectiongate.reports.changes import with_changes
 
 if TYPE_CHECKING:
     from sectiongate.checks.raster import Overlay
 
 AnyPath = str | PathLike[str]
+Views = dict[str, bytes]  # a report in each of its forms, by file name
 JUNIT, MARKDOWN, PUNCH_LIST = "junit.xml", "summary.md", "punch-list.xlsx"
 
 
@@ -43,6 +43,11 @@ class Results(NamedTuple):
     def previous(self) -> Path:
         """The last finished run's report, kept to say what has changed."""
         return self.folder / "superseded-report.json"
+
+    @property
+    def unfinished(self) -> Path:
+        """The finished cases of a run that is not over."""
+        return self.folder / "unfinished-cases"
 
     def sheet(self, number: int, drawing: str) -> Path:
         # The number keeps apart names that differ only in case or punctuation.
@@ -77,32 +82,37 @@ class Results(NamedTuple):
         with exclusively(self.report):
             yield
 
-    def publish(self, report: Report, overlays: "Sequence[Overlay]") -> None:
+    def publish(self, report: Report, views: Views) -> None:
         self._clear()
+        page = with_changes(views[self.page.name].decode(), self.previous_report(), report)
         try:
-            for path, content in self._views(report, overlays):
-                write_atomically(path, content)
-            # Last, since it is what says that the run finished.
-            write_atomically(self.report, msgspec.json.encode(report))
+            for name, content in (views | {self.page.name: page.encode()}).items():
+                write_atomically(self.folder / name, content)
         except BaseException:
             with suppress(GateError):
                 self._clear()
             raise
 
-    def _views(self, report: Report, overlays: "Sequence[Overlay]") -> Iterator[tuple[Path, bytes]]:
+    def views(self, report: Report, overlays: "Sequence[Overlay]") -> Views:
+        from sectiongate.reports.junit import junit_xml
+        from sectiongate.reports.markdown import markdown_summary
+        from sectiongate.reports.page import report_page
+
+        views = {}
         for number, (drawing, overlay) in enumerate(zip(report.evidence.drawings, overlays, strict=True), 1):
             from sectiongate.reports.sheet import render_sheet
 
-            yield self.sheet(number, drawing.name), render_sheet(report, drawing, overlay)
-        from sectiongate.reports.page import report_page
-
-        yield self.page, report_page(report, overlays, self.previous_report()).encode()
-        yield self.folder / JUNIT, junit_xml(report)
-        yield self.folder / MARKDOWN, markdown_summary(report).encode()
+            views[self.sheet(number, drawing.name).name] = render_sheet(report, drawing, overlay)
+        views[self.page.name] = report_page(report, overlays).encode()
+        views[JUNIT] = junit_xml(report)
+        views[MARKDOWN] = markdown_summary(report).encode()
         if any(finding.blocking or finding.waiver for finding in report.findings):
             from sectiongate.reports.spreadsheet import punch_list_xlsx
 
-            yield self.folder / PUNCH_LIST, punch_list_xlsx(report)
+            views[PUNCH_LIST] = punch_list_xlsx(report)
+        # Last, since it is what says that the run finished.
+        views[self.report.name] = msgspec.json.encode(report)
+        return views
 
 
 def results_of(gate: AnyPath, out: AnyPath | None = None) -> Results:

@@ -1,9 +1,22 @@
 """What has changed since the last run."""
 
 from collections.abc import Iterator
+from html import escape
 
 from sectiongate.errors import listed
 from sectiongate.evidence.report import Report
+
+
+def with_changes(page: str, before: Report | None, after: Report) -> str:
+    """Fills in the one part of report.html that differs between identical runs."""
+    if before is None:
+        said = "<p>There is no earlier run in this folder.</p>"
+    elif items := "".join(f"<li>{escape(line)}" for line in changes(before, after)):
+        said = f"<ul>{items}</ul>"
+    else:
+        said = "<p>Nothing has changed.</p>"
+    start, end = "<!--changes-->", "<!--/changes-->"
+    return f"{page.partition(start)[0]}{start}{said}{end}{page.partition(end)[2]}"
 
 
 def changes(before: Report, after: Report) -> Iterator[str]:

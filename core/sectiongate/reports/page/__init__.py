@@ -11,7 +11,7 @@ from sectiongate.errors import listed
 from sectiongate.evidence.drawings import millimetres
 from sectiongate.evidence.report import Report
 from sectiongate.reports import words
-from sectiongate.reports.changes import changes
+from sectiongate.reports.changes import with_changes
 from sectiongate.units import figure, inner_unit
 from sectiongate.version import __version__
 
@@ -39,8 +39,5 @@ def report_page(report: Report, overlays: "Sequence[Overlay]", previous: Report 
         from sectiongate.reports.page.pictures import picture
 
         pictures = [picture(report, *pair) for pair in zip(report.evidence.drawings, overlays, strict=True)]
-    return (
-        _templates()
-        .get_template("report.html")
-        .render(report=report, pictures=pictures, changes=previous and list(changes(previous, report)))
-    )
+    page = _templates().get_template("report.html").render(report=report, pictures=pictures)
+    return with_changes(page, previous, report)
