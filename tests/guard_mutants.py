@@ -37,7 +37,7 @@ def main():
             line.strip().split(": ") for line in mutmut(folder, "results", "--all", "true").splitlines()
         )
         for name, result in results.items():
-            if result != "killed":
+            if result == "survived":
                 print(mutmut(folder, "show", name))
     counts = Counter(results.values())
     print(f"{counts['killed'] / len(results):.1%} of {len(results)} mutants were killed: {dict(counts)}")

@@ -53,6 +53,12 @@ def test_places_keep_what_differs_and_the_unmeasured_lead():
     )
 
 
+def test_todays_symptom_leads_and_a_waiver_still_holds_the_worst_first():
+    (finding,) = findings_of([fault(case="case 2", size=9), fault(case="baseline", size=1), fault(size=2)])
+    assert [place.size for place in finding.places] == [2, 1, 9]
+    assert sizes_of(finding) == {"": (9, 2, 1)}
+
+
 def test_ids_are_stable_and_tell_findings_apart():
     findings = findings_of([fault(), fault(key="j"), fault(parts=("a",)), fault(code=EARLY)])
     assert len({finding.id for finding in findings}) == 4

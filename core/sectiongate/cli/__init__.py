@@ -1,6 +1,5 @@
 """The `sectiongate` command. Each subcommand is the `command` of the module with its name."""
 
-import gc
 import io
 import pkgutil
 import sys
@@ -9,6 +8,7 @@ from importlib import import_module
 import click
 
 from sectiongate.errors import GateError, Refused
+from sectiongate.memory import few_collections
 from sectiongate.version import __version__
 
 
@@ -49,9 +49,8 @@ def cli() -> None:
     """
 
 
+@few_collections()
 def main() -> None:
-    # A run builds millions of points and frees few, so frequent collections only cost time.
-    gc.set_threshold(200_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A cp1252 pipe cannot carry Korean names, and that must not cost the verdict.

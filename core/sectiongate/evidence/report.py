@@ -74,7 +74,7 @@ class Finding(Record):
     key: str
     parameters: tuple[str, ...]
     count: int
-    places: tuple[Place, ...]  # the worst first
+    places: tuple[Place, ...]  # today's first, then the worst
     remedy: str
     diagnosis: str = ""
     waiver: Waiver | None = None

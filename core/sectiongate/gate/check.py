@@ -15,12 +15,14 @@ from sectiongate.gate.regeneration import obtain_recording
 from sectiongate.gate.results import AnyPath, Results, results_of
 from sectiongate.guard.judge import judge
 from sectiongate.guard.lock import hold_terms, lock_path, mark_provisional
+from sectiongate.memory import few_collections
 from sectiongate.models.plan import baseline_case
 from sectiongate.models.recording import encode_recording
 
 Progress = Callable[[int, int], None]
 
 
+@few_collections()
 def check(
     gate: AnyPath = "gate.toml",
     out: AnyPath | None = None,
@@ -69,7 +71,13 @@ def _runs(
     gate, sources, inputs, _ = project
     try:
         return obtain_recording(
-            gate, sources, inputs, recording=recording, work_folder=results.unfinished, jobs=jobs, progress=progress
+            gate,
+            sources,
+            inputs,
+            recording=recording,
+            work_folder=results.unfinished,
+            jobs=jobs,
+            progress=progress,
         )
     except GateError as error:
         # A value in the wrong unit often stops the model, and then it is the value that needs mending.

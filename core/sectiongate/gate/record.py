@@ -8,9 +8,11 @@ from sectiongate.files import read_bytes, write_atomically
 from sectiongate.gate.project import open_project
 from sectiongate.gate.regeneration import obtain_recording
 from sectiongate.gate.results import AnyPath, results_of
+from sectiongate.memory import few_collections
 from sectiongate.models.recording import OPENING, encode_recording
 
 
+@few_collections()
 def record(
     gate: AnyPath = "gate.toml",
     out: AnyPath | None = None,

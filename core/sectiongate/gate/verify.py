@@ -20,6 +20,7 @@ from sectiongate.guard.judge import is_intact, judge
 from sectiongate.guard.lock import lock_path, read_lock
 from sectiongate.guard.replay import replay_faults, stale, stale_faults
 from sectiongate.guard.verdict import Standing
+from sectiongate.memory import few_collections
 from sectiongate.models.recording import read_recording
 
 if TYPE_CHECKING:
@@ -70,6 +71,7 @@ def verify(
     return verify_project(open_project(gate), results_of(gate, out), frames)
 
 
+@few_collections()
 def verify_project(
     project: Project, results: Results, frames: Mapping[str, Frame] | None = None
 ) -> Verification:

@@ -23,8 +23,13 @@ def findings_of(faults: Iterable[Fault]) -> tuple[Finding, ...]:
     groups = defaultdict(list)
     for fault in faults:
         groups[fault.code, fault.key, fault.parts].append(fault)
-    findings = [_finding(sorted(group, key=lambda fault: -badness(fault.size))) for group in groups.values()]
+    findings = [_finding(sorted(group, key=_prominence)) for group in groups.values()]
     return tuple(sorted(findings, key=_rank))
+
+
+def _prominence(fault: Fault) -> tuple[bool, float]:
+    # Today's figure is the one that a modeller can see in the model.
+    return fault.case not in ("", BASELINE), -badness(fault.size)
 
 
 def _rank(finding: Finding) -> tuple[bool, bool, int, str, tuple[str, ...]]:

@@ -14,7 +14,7 @@ from sectiongate.guard.findings import badness
 
 def sizes_of(finding: Finding) -> dict[str, tuple[float | None, ...]]:
     sizes: dict[str, tuple[float | None, ...]] = {}
-    for place in finding.places:
+    for place in sorted(finding.places, key=lambda place: -badness(place.size)):
         sizes[place.frame] = (*sizes.get(place.frame, ()), place.size)
     return sizes
 

@@ -43,6 +43,8 @@ def tally(report: Report) -> str:
     # A gate of lofts alone takes its frames from the geometry.
     measured = {reading.frame for check in report.evidence.measured.checks for reading in check.readings}
     text += f" pass, in {plural(max(len(report.evidence.frames), len(measured - {''})), 'frame')}."
+    if differences := len(report.authority_differences):
+        text += f" In {plural(differences, 'role')} the cell overrules the drawing."
     if wiring.exercised in _EXERCISED:
         text += f" {_EXERCISED[wiring.exercised]}, in {plural(wiring.regenerations, 'regeneration')}."
     return text
