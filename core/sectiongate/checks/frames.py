@@ -1,14 +1,15 @@
 """Which frames and parts a relation or a loft is about."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from sectiongate.contract.expressions import Values
 from sectiongate.contract.parts import PartTerms
 from sectiongate.contract.schema import Gate
-from sectiongate.errors import suggest
+from sectiongate.errors import listed, suggest
 from sectiongate.evidence.inputs import Inputs
 from sectiongate.evidence.runs import Recording, Run
 from sectiongate.geometry.curves import Frame
+from sectiongate.units import figure, inner_unit
 
 
 def frame_names(gate: Gate, inputs: Inputs, recording: Recording) -> list[str]:
@@ -31,6 +32,27 @@ def values_in(run: Run, frame_name: str) -> Values:
 def is_expected(gate: Gate, part_name: str, frame_name: str, values: Values) -> bool:
     terms = gate.contract.parts.get(part_name)
     return terms is None or terms.expected_in(frame_name, values)
+
+
+def only_in_case(gate: Gate, parts: Iterable[str], names: Iterable[str], today: Values, then: Values) -> str:
+    """A sentence that gives the changed values of `names`, and of the parameters that may move the parts."""
+    tables = [gate.contract.parts.get(part) for part in parts]
+    changed = [name for name in then if then[name] != today.get(name)]
+    suspects = {*names, *(name for terms in tables for name in (terms.drivers if terms else changed))}
+
+    def shown(name: str, value: float | str) -> str:
+        unit = gate.contract.parameters[name].unit
+        if isinstance(value, str):
+            return value
+        return figure(100 * value, "%") if unit == "%" else figure(value, inner_unit(unit))
+
+    changes = [
+        f"{name} from {shown(name, today[name])} to {shown(name, then[name])}"
+        for name in [name for name in changed if name in suspects] or changed
+    ]
+    if not changes:
+        return "That shows only in a case that leaves this frame's values as they are."
+    return f"That is not so today, but after changing {listed(changes, 4)}."
 
 
 def why_missing(frame: Frame | None, part_name: str) -> str:

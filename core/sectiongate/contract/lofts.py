@@ -14,7 +14,8 @@ class LoftPolicy(Terms, rename="camel"):
     gap_mm: float = 50.0
     # A start point is out of step when it twists the loft this much more than the best one would.
     twist_deg: float = 10.0
-    sections_between_frames: int = 7
+    # Or when it pairs vertices whose bends differ by this much, and another start would not.
+    corner_deg: float = 30.0
     stitched_chords_per_arc: int = 8
 
 

@@ -1,9 +1,12 @@
 import random
 from math import cos, radians, sin
 
+import numpy as np
 import pytest
+import shapely
 
 from sectiongate.checks.lofts import measure_lofts
+from sectiongate.checks.lofts.pairing import rings_of
 from sectiongate.checks.lofts.survey import loft_bodies
 from sectiongate.codes import CATALOGUE
 from sectiongate.codes.lofts import CODES
@@ -33,6 +36,21 @@ def cee(way=1):
 def ell_with_hole(x, y):
     outline = [[0, 0], [5000, 0], [5000, 600], [600, 600], [600, 5000], [0, 5000], [0, 0]]
     return [outline, box(x, y, x + 200, y + 200)]
+
+
+def notched_with_hole(x, y):
+    return [
+        polygon((0, 0), (5000, 0), (5000, 3000), (3000, 3000), (3000, 5000), (0, 5000)),
+        box(x, y, x + 100, y + 100),
+    ]
+
+
+def polygon(*corners):
+    return [list(corner) for corner in (*corners, corners[0])]
+
+
+def thick_arch(inner, start=0):
+    return [restarted(polygon(*chords(inner + 400, 0, 180, 60), *chords(inner, 180, 0, 60)), start)]
 
 
 def on_bend(radius, step_deg, bank_deg=0):
@@ -140,6 +158,34 @@ CASES = {
     ),
     "hole crosses": (second_is([SQUARE, box(0, 0, 1200, 500)], HOLLOW), "", "LOFT_HOLE_ESCAPES"),
     "hole outside": (second_is([SQUARE, box(2000, 0, 2500, 500)], HOLLOW), "", "LOFT_HOLE_ESCAPES"),
+    "hole tangent": (second_is([SQUARE, *round_loop(300, 2, 13, (700, 0))], HOLLOW), "", "LOFT_HOLE_ESCAPES"),
+    "hole a hair from the wall": (
+        second_is([SQUARE, box(0, 0, 999.9, 500)], HOLLOW),
+        "",
+        "LOFT_HOLE_ESCAPES",
+    ),
+    "thin wall": (frames_of(*[[SQUARE, *round_loop(300, 2, 13, (699.7, 0))]] * 2), "", ""),
+    "pinched": (
+        second_is([polygon((0, 0), (3000, 1000), (3000, 3000), (1000, 333.4), (0, 3000))]),
+        "",
+        "LOFT_SELF_INTERSECTION",
+    ),
+    "hair spike": (
+        second_is([polygon((0, 0), (900, 0), (900, 900), (500.05, 900), (500, 2000), (500, 900), (0, 900))]),
+        "",
+        "LOFT_SELF_INTERSECTION",
+    ),
+    "cusps": (frames_of(*[[[[1000, 0], [0, 0], [0, 1000]], arc(1000, 180, 270, (1000, 1000))]] * 2), "", ""),
+    "hole clips a corner briefly": (
+        frames_of(notched_with_hole(4800, 1030), notched_with_hole(1400, 4430)),
+        "",
+        "LOFT_SURFACE_CUTS_ITSELF",
+    ),
+    "hole just clears a corner": (
+        frames_of(notched_with_hole(4760, 1030), notched_with_hole(1360, 4430)),
+        "",
+        "",
+    ),
     "hole lost": (second_is([SQUARE], HOLLOW), "", "LOFT_LOOP_COUNT"),
     "tight bend": (frames_of(*TWO, plane=on_bend(900, 20)), "", "LOFT_PROFILES_CROSS"),
     "turns back": (
@@ -158,6 +204,18 @@ CASES = {
     "restarted": (second_is([restarted(SQUARE, 2)]), "", "LOFT_START_POINT"),
     "extra vertex": (second_is([EXTRA_VERTEX]), "", "LOFT_SEGMENT_COUNT"),
     "stitched restarted": (second_is([restarted(SQUARE, 1)]), TRIANGLES, "STITCH_START_POINT"),
+    "stitched fine arch": (frames_of(*map(thick_arch, (5000, 5500, 6000))), TRIANGLES, ""),
+    "stitched fine arch, one vertex out": (
+        frames_of(thick_arch(5000), thick_arch(5500, 1), thick_arch(6000)),
+        TRIANGLES,
+        "STITCH_START_POINT",
+    ),
+    "stitched reversed quads": (
+        frames_of([SQUARE[::-1]], *TWO),
+        STITCHED,
+        "STITCH_WINDING SHELL_ORIENTATION",
+    ),
+    "one short segment": (second_is([[SQUARE[0], [-999.5, -1000], *SQUARE[1:]]]), "", "LOFT_SHORT_SEGMENT"),
     "stitched extra vertex": (second_is([EXTRA_VERTEX]), TRIANGLES, "STITCH_SEGMENT_COUNT SHELL_OPEN"),
     "stitched reversed": (frames_of(*TWO, [SQUARE[::-1]]), TRIANGLES, "STITCH_WINDING SHELL_ORIENTATION"),
     "stitched twice at one station": (
@@ -210,6 +268,48 @@ def test_the_remedy_mends_the_frame_that_is_the_odd_one_out(odd, start):
     assert fault.at_mm == pytest.approx(profiles[odd][0][start])
     profiles[odd] = [restarted(profiles[odd][0], start)[::-1]]
     assert raised(loft(frames_of(*profiles), TRIANGLES)) == set()
+
+
+def test_the_shell_blames_the_frame_that_is_out_of_step():
+    measured = loft(*CASES["stitched reversed quads"][:2])
+    (opposed,) = next(check.readings for check in measured.checks if check.code == "SHELL_ORIENTATION")
+    assert opposed.frame == measured.faults[0].frame == "1"
+
+
+def test_a_profile_must_stay_closed_in_every_case():
+    def measured(second):
+        runs = (
+            run_of(frames_of(*TWO), {"w": 2000}),
+            run_of(frames_of([SQUARE], second), {"w": 2040}, "case 1"),
+        )
+        return measure_lofts(gate_of('[[lofts]]\npart = "a"', ["w"]), inputs_of({}), Recording(runs=runs))
+
+    assert raised(measured([box(-1020, -1000, 1020, 1000)])) == set()
+    (fault,) = measured([[[-1020, -1000], *SQUARE[1:]]]).faults
+    assert (fault.code, fault.frame, fault.case) == ("LOFT_GAP", "2", "case 1")
+    assert fault.message.endswith("after changing w from 2000 mm to 2040 mm.")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_ruled_surface_agrees_with_thousands_of_sections(seed):
+    chance, verdicts = random.Random(seed), set()
+
+    def jagged():
+        while True:
+            corners = [(chance.uniform(0, 9000), chance.uniform(0, 9000)) for _ in range(7)]
+            if (outline := shapely.LinearRing(corners)).is_simple and outline.minimum_clearance > 200:
+                return polygon(*corners)
+
+    for _ in range(12):
+        frames = frames_of([jagged()], [jagged()])
+        recording, gate = Recording(runs=(run_of(frames),)), gate_of('[[lofts]]\npart = "a"')
+        (body,) = loft_bodies(gate, inputs_of({}), recording, gate.contract.lofts[0])
+        a, b = (np.roll(ring.path, -ring.home) for ring in rings_of(body, 0))
+        sections = a + np.linspace(0, 1, 4000)[:, None] * (b - a)
+        cuts = not shapely.is_simple(shapely.linearrings(sections.real, sections.imag)).all()
+        assert ("LOFT_SURFACE_CUTS_ITSELF" in raised(loft(frames))) == cuts
+        verdicts.add(cuts)
+    assert verdicts == {True, False}
 
 
 def test_the_volume_of_a_hollow_shell():

@@ -46,12 +46,22 @@ def misfits(before: Points, after: Points) -> Floats:
 
 
 def _home(before: Ring, ring: Ring) -> int:
-    misfit = misfits(np.roll(before.path[before.vertices], -before.home), ring.path[ring.vertices])
+    ours, theirs = np.roll(before.path[before.vertices], -before.home), ring.path[ring.vertices]
+    misfit = misfits(ours, theirs)
     least = float(misfit.min())
     # A change of shape excuses a little twist. Where the shapes are alike, nothing does.
-    allowed = least + (1 - cos(radians(POLICY.twist_deg)) if least > 1e-9 else 1e-9)
-    best = int(np.argmax(misfit <= least + 1e-9))
-    return next((vertex for vertex in (0, before.home) if misfit[vertex] <= allowed), best)
+    fits = misfit <= least + (1 - cos(radians(POLICY.twist_deg)) if least > 1e-9 else 1e-9)
+    # One vertex of many is hardly a twist, but it does join each sharp corner to a blunt one.
+    unlike = _unlike_corners(ours, theirs)
+    fits &= unlike <= 4 * unlike[fits].min() + radians(POLICY.corner_deg) ** 2
+    best = int(np.argmax(fits & (misfit <= misfit[fits].min() + 1e-9)))
+    return next((vertex for vertex in (0, before.home) if fits[vertex]), best)
+
+
+def _unlike_corners(before: Points, after: Points) -> Floats:
+    """For each start, as in `misfits`: the sum of the squared differences between partners' bends."""
+    a, b = (np.angle((np.roll(p, -1) - p) * (p - np.roll(p, 1)).conj()) for p in (before, after))
+    return np.asarray(a @ a + b @ b - 2 * np.fft.ifft(np.fft.fft(a).conj() * np.fft.fft(b)).real)
 
 
 def out_of_step(

@@ -1,6 +1,7 @@
 """One profile as closed loops, and what is wrong with it on its own."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -9,7 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
+from sectiongate.checks.lofts.contacts import near_segments
 from sectiongate.checks.relations.edges import xy
 from sectiongate.checks.relations.linework import Points, coordinates, points_of
 from sectiongate.contract.lofts import POLICY
@@ -21,6 +24,7 @@ from sectiongate.units import figure
 
 # Under a third of the thinnest wall that Revit can build.
 _SAG_MM = 0.25
+_FINE_SAG_MM = 0.005
 
 
 class Problem(NamedTuple):
@@ -50,12 +54,12 @@ def place(point: Point) -> str:
     return f"({figure(point[0])}, {figure(point[1])})"
 
 
-def _segments(curve: Curve, stitched: bool) -> Sequence[Sequence[Point]]:
+def _segments(curve: Curve, stitched: bool, sag_mm: float = _SAG_MM) -> Sequence[Sequence[Point]]:
     """The points of each segment that a host would make of a curve."""
     if isinstance(curve, Polyline):
         return [curve.points] if curve.accuracy_mm and not stitched else list(pairwise(curve.points))
     if not stitched:
-        return [flatten(curve, _SAG_MM)]
+        return [flatten(curve, sag_mm)]
     # A fixed number, so that arcs of different radii still pair vertex to vertex.
     arc, count = sweep(curve), POLICY.stitched_chords_per_arc
     return list(pairwise(arc.point(step / count) for step in range(count + 1)))
@@ -69,11 +73,9 @@ def profile_of(part: Part, stitched: bool) -> Profile:
         for curve in part.curves
         for run in _segments(curve, stitched)
     )
-    # A curve without length is a short segment, and would also make its corner look like a branch.
-    curves = tuple(curve for curve in part.curves if curve_length_mm(curve) > POLICY.vertex_mm)
-    found = chains(Part(curves), POLICY.vertex_mm)
-    if not all(chain.closed for chain in found):
-        return Profile((), tuple(_loose_ends(found)), *shortest)
+    found = _chains(part)
+    if problems := closure_problems(part):
+        return Profile((), tuple(problems), *shortest)
 
     runs = [[run for curve in chain.curves for run in _segments(curve, stitched)] for chain in found]
     outlines = [[point for run in loop for point in run[:-1]] for loop in runs]
@@ -82,6 +84,9 @@ def profile_of(part: Part, stitched: bool) -> Profile:
     problems = [p for outline, a in zip(outlines, areas_mm2, strict=True) if (p := _flat(outline, a, depths))]
     if problems or depths is None:
         return Profile((), tuple(problems or _crossings(outlines)), *shortest)
+    # A short segment brings its neighbours this near too, and is a finding already.
+    if shortest[0] >= POLICY.short_curve_mm and (touch := _touch(found, runs, stitched)):
+        return Profile((), (_crossing_problem(*touch),), *shortest)
     loops = [
         Loop(chain, depth, _points(outline), np.cumsum([0, *(len(run) - 1 for run in loop[:-1])]), area_mm2)
         for chain, depth, outline, loop, area_mm2 in zip(
@@ -97,6 +102,20 @@ def profile_of(part: Part, stitched: bool) -> Profile:
 
 
 _SPLIT = "Split the closed curve in frame {frame} into two."
+
+
+def _chains(part: Part) -> tuple[Chain, ...]:
+    # A curve without length is a short segment, and would also make its corner look like a branch.
+    curves = tuple(curve for curve in part.curves if curve_length_mm(curve) > POLICY.vertex_mm)
+    return chains(Part(curves), POLICY.vertex_mm)
+
+
+def closure_problems(part: Part) -> list[Problem]:
+    """The gaps, open loops and branches of a part with at least one curve."""
+    if set(Counter(point for curve in part.curves for point in ends(curve)).values()) == {2}:
+        return []
+    found = _chains(part)
+    return [] if all(chain.closed for chain in found) else list(_loose_ends(found))
 
 
 def _points(points: Sequence[Point]) -> Points:
@@ -147,12 +166,36 @@ def _crossings(outlines: Sequence[Sequence[Point]]) -> Iterator[Problem]:
     if not outlines:
         yield Problem("LOFT_ZERO_AREA", "The profile is no larger than a point.")
     elif crossing := first_crossing([_points(outline) for outline in outlines]):
-        point, is_own = crossing
-        if is_own:
-            remedy = f"Untangle the loop at {place(xy(point))} in frame {{frame}}."
-            yield Problem("LOFT_SELF_INTERSECTION", "A loop crosses or touches itself.", xy(point), remedy)
-        else:
-            yield Problem("LOFT_HOLE_ESCAPES", "Two loops of the profile cross or touch.", xy(point))
+        yield _crossing_problem(*crossing)
+
+
+def _crossing_problem(point: complex, is_own: bool) -> Problem:
+    if is_own:
+        remedy = f"Untangle the loop at {place(xy(point))} in frame {{frame}}."
+        return Problem("LOFT_SELF_INTERSECTION", "A loop crosses or touches itself.", xy(point), remedy)
+    return Problem("LOFT_HOLE_ESCAPES", "Two loops of the profile cross or touch.", xy(point))
+
+
+def _touch(
+    found: Sequence[Chain], runs: Sequence[Sequence[Sequence[Point]]], stitched: bool
+) -> tuple[complex, bool] | None:
+    """As `first_crossing`, for segments that are too near for a host to tell apart."""
+    counts = [len(loop) for loop in runs]
+    # Chords only find where to look, since they cut inside their arcs.
+    pairs = near_segments(_lines(runs), counts, POLICY.vertex_mm + 2 * _SAG_MM)
+    if not len(pairs):
+        return None
+    fine = _lines([_segments(curve, stitched, _FINE_SAG_MM) for chain in found for curve in chain.curves])
+    loop_of = np.repeat(range(len(counts)), counts)
+    for a, b in pairs[shapely.dwithin(fine[pairs[:, 0]], fine[pairs[:, 1]], POLICY.vertex_mm)]:
+        return points_of(shapely.shortest_line(fine[a], fine[b]))[0], loop_of[a] == loop_of[b]
+    return None
+
+
+def _lines(groups: Sequence[Sequence[Sequence[Point]]]) -> NDArray[np.object_]:
+    runs = [run for group in groups for run in group]
+    owners = np.repeat(range(len(runs)), [len(run) for run in runs])
+    return np.asarray(shapely.linestrings([point for run in runs for point in run], indices=owners))
 
 
 def first_crossing(paths: Sequence[Points]) -> tuple[complex, bool] | None:

@@ -7,12 +7,11 @@ does so under each likely choice: segment to segment, by length along the loop, 
 from collections.abc import Callable, Sequence
 
 import numpy as np
-import shapely
 
+from sectiongate.checks.lofts.contacts import Rules, contact_shares
 from sectiongate.checks.lofts.pairing import Ring, misfits
 from sectiongate.checks.lofts.profiles import first_crossing
-from sectiongate.checks.relations.linework import Floats, Points, coordinates
-from sectiongate.contract.lofts import POLICY
+from sectiongate.checks.relations.linework import Floats, Points
 
 _STEPS = 256
 _EVEN = np.arange(_STEPS) / _STEPS
@@ -48,7 +47,7 @@ def _is_polygon(ring: Ring) -> bool:
     return bool((abs(np.angle(sides * np.roll(sides, 1).conj())) > _LEAST_CORNER_RAD).all())
 
 
-def _rules(a: Ring, b: Ring, choice: Callable[[Ring, Ring], Shares]) -> tuple[Points, Points]:
+def _rules(a: Ring, b: Ring, choice: Callable[[Ring, Ring], Shares]) -> Rules:
     shares_a, shares_b = choice(a, b)
     shares = np.unique(np.round(np.concatenate([shares_a, shares_b]) % 1, 9) % 1)
     return _at(shares, shares_a, a.path), _at(shares, shares_b, b.path)
@@ -58,22 +57,17 @@ def _at(shares: Floats, known: Floats, path: Points) -> Points:
     return np.interp(shares, known, path, period=1)
 
 
-def _cut(rules: Sequence[tuple[Points, Points]]) -> complex | None:
-    count = POLICY.sections_between_frames + 1
-    shares = np.arange(count)[:, None] / count
-    between = [start + shares * (end - start) for start, end in rules]
-    # By section, and then by loop. The first section is the earlier profile itself.
-    rings = np.array([shapely.linearrings(coordinates(paths).reshape(count, -1, 2)) for paths in between]).T
-    for step in np.flatnonzero(~shapely.is_simple(shapely.multilinestrings(rings[1:]))) + 1:
-        if crossing := first_crossing([paths[step] for paths in between]):
-            nearest = abs(np.concatenate([paths[step] for paths in between]) - crossing[0]).argmin()
-            return complex(np.concatenate([start for start, _ in rules])[nearest])
-    if len(rules) > 1:
-        # A small hole can pass right through a wall between two sections.
-        firsts = np.stack([paths[:, :1] for paths in between], 1)
-        holds = shapely.contains_xy(np.asarray(shapely.polygons(rings))[:, None], firsts.real, firsts.imag)
-        for _, escaped, _ in np.argwhere(holds != holds[0]):
-            return complex(rules[escaped][0][0])
+def _cut(rules: Sequence[Rules]) -> complex | None:
+    # From the first point, which keeps the digits that survey coordinates would take up.
+    origin = complex(rules[0][0][0])
+    rules = [(start - origin, end - origin) for start, end in rules]
+    contacts = contact_shares(rules)
+    # Between two contacts every section crosses itself or none does, so one speaks for all.
+    for share in (0.5, *(contacts[:-1] + contacts[1:]) / 2, *contacts):
+        section = [start + share * (end - start) for start, end in rules]
+        if crossing := first_crossing(section):
+            nearest = abs(np.concatenate(section) - crossing[0]).argmin()
+            return origin + complex(np.concatenate([start for start, _ in rules])[nearest])
     return None
 
 

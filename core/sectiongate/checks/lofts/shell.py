@@ -13,6 +13,8 @@ from sectiongate.checks.relations.linework import Floats, Indices
 from sectiongate.contract.lofts import POLICY
 from sectiongate.geometry.curves import Point
 
+EDGE_CODES = ("SHELL_OPEN", "SHELL_NOT_MANIFOLD", "SHELL_ORIENTATION")
+
 
 class ShellFigure(NamedTuple):
     code: str
@@ -73,12 +75,8 @@ class Shell:
             names, return_index=True, return_inverse=True, return_counts=True
         )
         same_way = np.bincount(edge, np.sign(b - a)) != 0
-        wrong = {
-            "SHELL_OPEN": uses == 1,
-            "SHELL_NOT_MANIFOLD": uses > 2,
-            "SHELL_ORIENTATION": (uses == 2) & same_way,
-        }
-        for code, is_wrong in wrong.items():
+        wrong = uses == 1, uses > 2, (uses == 2) & same_way
+        for code, is_wrong in zip(EDGE_CODES, wrong, strict=True):
             yield self._at(code, min(starts[first_use[is_wrong]], default=0), float(is_wrong.sum()))
 
     def _warps(self) -> Iterator[ShellFigure]:

@@ -7,20 +7,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sectiongate.checks.frames import frame_names, is_expected, matching, values_in, why_missing
+from sectiongate.checks.frames import frame_names, is_expected, matching, only_in_case, values_in, why_missing
 from sectiongate.checks.lofts.pairing import out_of_step, rings_of
 from sectiongate.checks.lofts.placing import Section, Unplaced, bodies, placed
-from sectiongate.checks.lofts.profiles import Problem, profile_of
+from sectiongate.checks.lofts.profiles import Problem, closure_problems, profile_of
 from sectiongate.checks.lofts.ruled import first_cut
-from sectiongate.checks.lofts.shell import Shell
+from sectiongate.checks.lofts.shell import EDGE_CODES, Shell
 from sectiongate.checks.relations.edges import xy
 from sectiongate.contract.lofts import POLICY, Loft
 from sectiongate.contract.schema import Gate
 from sectiongate.errors import GateError, suggest
 from sectiongate.evidence.inputs import Inputs
 from sectiongate.evidence.readings import Check, Fault, Measured, Reading, Rule
-from sectiongate.evidence.runs import Recording
-from sectiongate.geometry.curves import Point
+from sectiongate.evidence.runs import Recording, Run
+from sectiongate.geometry.curves import Part, Point
 from sectiongate.units import figure
 
 
@@ -65,6 +65,7 @@ class _Survey:
         self._key += f".{loft.faces}" * loft.stitched
         self._readings: dict[str, list[Reading]] = defaultdict(list)
         self._faults: list[Fault] = []
+        self._with_short_segment = set[str]()
         self.bodies: list[list[Section]] = []
 
         if (terms := gate.contract.parts.get(loft.part)) and terms.reference:
@@ -88,6 +89,8 @@ class _Survey:
         for stretch in stretches:
             self._read("LOFT_TOO_FEW_PROFILES", stretch[0], len(stretch))
             self._stretch(stretch)
+            for name in stretch:
+                self._stays_closed(gate, recording, name)
         if not stretches:
             self._read("LOFT_TOO_FEW_PROFILES", names[0], 0)
 
@@ -119,13 +122,14 @@ class _Survey:
         )
         self._readings[code].append(reading)
 
-    def _fault(self, frame: str, problem: Problem) -> None:
+    def _fault(self, frame: str, problem: Problem, case: str = "") -> None:
         fault = Fault(
             code=problem.code,
             key=self._key,
             message=problem.message,
             parts=(self._loft.part,),
             frame=frame,
+            case=case,
             at_mm=problem.at_mm and _rounded(problem.at_mm),
             size=problem.size and round(problem.size, 3),
             remedy=problem.remedy.replace("{frame}", frame),
@@ -154,11 +158,28 @@ class _Survey:
             return None
         profile = profile_of(part, self._loft.stitched)
         self._read("LOFT_SHORT_SEGMENT", name, round(profile.shortest_mm, 4), profile.shortest_at_mm)
+        if profile.shortest_mm < POLICY.short_curve_mm:
+            self._with_short_segment.add(name)
         self._read("LOFT_OUT_OF_PLANE", name, part.off_plane_mm)
         for problem in profile.problems:
             self._fault(name, problem)
         station_mm = self._stations_mm.get(name, 0.0)
         return Unplaced(name, position, station_mm, frame.plane, profile.loops) if profile.loops else None
+
+    def _stays_closed(self, gate: Gate, recording: Recording, name: str) -> None:
+        """A sound model closes its profiles for any values. Its other faults may come of the values alone."""
+        first_with: dict[Part, Run] = {}
+        for run in recording.runs:
+            if (frame := run.frames.get(name)) and (part := frame.parts.get(self._loft.part)) and part.curves:
+                first_with.setdefault(part, run)
+        for part, run in first_with.items():
+            if problems := closure_problems(part):
+                if run is not recording.baseline:
+                    values = values_in(recording.baseline, name), values_in(run, name)
+                    message = f"{problems[0].message} {only_in_case(gate, [self._loft.part], (), *values)}"
+                    remedy = "Build the ends that meet from one point, so that they move together."
+                    self._fault(name, problems[0]._replace(message=message, remedy=remedy), run.case.id)
+                return
 
     def _has_places(self, names: Sequence[str]) -> bool:
         """Whether the frames can be set in order in 3D."""
@@ -181,8 +202,12 @@ class _Survey:
     def _body(self, body: Sequence[Section]) -> None:
         stitched = self._loft.stitched
         tubes = [rings_of(body, which) for which in range(len(body[0].loops))]
-        for which, rings in enumerate(tubes):
-            for frame, problem in out_of_step(body, which, rings, stitched):
+        odd = [
+            found for which, rings in enumerate(tubes) for found in out_of_step(body, which, rings, stitched)
+        ]
+        for frame, problem in odd:
+            # Removing the short segment changes both the count and the numbering of the vertices.
+            if frame not in self._with_short_segment or problem.code.endswith("WINDING"):
                 self._fault(frame, problem)
         for n, (before, section) in enumerate(pairwise(body)):
             pairs = [(rings[n], rings[n + 1]) for rings in tubes]
@@ -198,7 +223,11 @@ class _Survey:
                 self._fault(before.frame, Problem("LOFT_SURFACE_CUTS_ITSELF", message, (x, y), remedy))
         if stitched:
             for code, frame, found, at_mm in Shell(body).figures(triangles=self._loft.faces == "triangles"):
-                self._read(code, frame, found, at_mm)
+                if not odd:
+                    self._read(code, frame, found, at_mm)
+                elif code in EDGE_CODES:
+                    # The shell shows what the odd frame leads to, so it takes the blame.
+                    self._read(code, odd[0][0], found, odd[0][1].at_mm)
 
 
 def _rounded(point: Point) -> Point:
