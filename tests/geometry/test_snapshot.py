@@ -1,5 +1,6 @@
 import json
 
+import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 from sectiongate.errors import GateError
 from sectiongate.geometry.curves import Circle
 from sectiongate.geometry.measure import PROPERTIES, measure
-from sectiongate.geometry.snapshot import frames_data, parse_frames, parse_part
+from sectiongate.geometry.snapshot import frames_data, parse_frames, parse_part, unpack_part
 
 FRAMES = {
     "a": {
@@ -45,7 +46,11 @@ def test_units_are_required(units):
     [
         ([[[0, 0], [float("nan"), 1]]], "NaN"),
         ([[[0, 0], [None, 1]]], "cannot be read"),
-        ([[[0, 0, 0], [1, 1, 1]]], "cannot be read"),
+        ([[[0, 0, 0], [1, 1, 1]]], "the point [0, 0, 0] is not [x, y]"),
+        ([[0, 0], [1, 1]], "must be a list of curves"),
+        ({"circle": {"center": [0, 0], "radius": 1}}, "must be a list of curves"),
+        ([{"circle": {"centre": [0, 0], "radius": 1}}], "centre"),
+        ([{"arc": [[0, 0], [1, 1e13], [2, 0]]}], "past a million kilometres"),
         ([[[5, 5], [5, 5]]], "no length"),
         ([{"arc": [[0, 0], [1, 1], [2, 2]]}], "one line"),
         ([{"circle": {"center": [0, 0], "radius": -1}}], "radius"),
@@ -70,6 +75,7 @@ CURVE = (
 @given(st.lists(CURVE, max_size=3))
 def test_any_curves_give_finite_figures_or_none(raw):
     part = parse_part(raw)
+    assert unpack_part(msgspec.msgpack.encode(raw), 1.0) == part
     for name in PROPERTIES:
         value = measure(part, name)
         assert value is None or abs(value) < float("inf")

@@ -8,6 +8,9 @@ import time
 import pytest
 
 from sectiongate.errors import GateError
+from sectiongate.gate.project import open_project
+from sectiongate.models.plan import plan_cases
+from sectiongate.models.runner import Runner
 from tests.models.gates import COMMAND, PYTHON, run_gate, store_results, write_gate
 from tests.support import edit, set_cell
 
@@ -70,6 +73,7 @@ def test_a_model_that_fails_today_could_not_run(tmp_path, geometry, line, said):
 @pytest.mark.parametrize(
     ("geometry", "line", "said"),
     [
+        (PYTHON, "return {'x': [object()]}", r"Give each curve as \[x, y\] points"),
         (PYTHON, "return [1]", "must return {part name: curves}"),
         ('python = "model.py:make"', "pass", 'no function "make"'),
         ('python = "absent.py:build"', "pass", "cannot read"),
@@ -255,3 +259,31 @@ def test_a_batch_file_is_not_given_words_that_its_shell_would_run(tmp_path):
     (tmp_path / "make.bat").touch(0o755)
     with pytest.raises(GateError, match="would misread a&b"):
         run_gate(path)
+
+
+def test_a_count_arrives_as_an_int_and_the_script_has_no_arguments(tmp_path):
+    model = """
+    import argparse
+    argparse.ArgumentParser().parse_args()
+    def build(p):
+        return {"x": [box(5, x=20 * n)[0] for n in range(p["n"])]}
+    """
+    path = write_gate(
+        tmp_path, {"n": (3, 'unit = "none", integer = true')}, {"x": 'count = "n"'}, model=model
+    )
+    assert run_gate(path).findings == ()
+
+
+@KINDS
+def test_output_hashes_are_steady_and_kept_cases_are_not_run_again(tmp_path, geometry):
+    project, hashes = open_project(gate(tmp_path, geometry, LOG))[:3], []
+    cases = plan_cases(*project, geometry == COMMAND)
+    for keep, expected_calls in ((True, 6), (False, 0), (False, 6)):
+        with Runner(*project, work_folder=tmp_path / "unfinished") as runner:
+            runner.regenerate(cases)
+            if keep:
+                runner.keep()
+        hashes.append(runner.output_hashes)
+        assert calls(tmp_path) == expected_calls
+    assert hashes[0] == hashes[1] == hashes[2]
+    assert len(set(hashes[0].values())) == 5  # the repeat is the baseline again

@@ -24,6 +24,7 @@ from sectiongate.models import worker
 from sectiongate.models.copies import BookCopies
 from sectiongate.models.hashes import imported_files
 from sectiongate.models.processes import Process, Processes, end, hang_up, tail, time_limit
+from sectiongate.models.snapshots import pack_snapshot
 from sectiongate.sources.library import Sources
 
 # An argument of such a kind that changes during the run is the command's log, not an edit to the model.
@@ -31,7 +32,7 @@ _MAY_BE_OUTPUT = ("", ".log", ".out", ".txt", ".csv", ".json", ".jsonl")
 
 
 class Outcome(NamedTuple):
-    snapshot: str = ""
+    snapshot: bytes = b""  # packed
     error: str = ""
     read: tuple[Path, ...] = ()  # files that the model was seen to read
     written: tuple[Path, ...] = ()
@@ -47,6 +48,8 @@ class PythonProgram:
         file, _, self._function = str(gate.contract.geometry.python).rpartition(":")
         self._gate, self._processes, self._cleanup, self._path = gate, processes, cleanup, gate.file(file)
         self._stations = {frame.name: frame.station_mm for frame in inputs.frames}
+        parameters = gate.contract.parameters.items()
+        self._counts = [name for name, terms in parameters if terms.integer and terms.unit == "none"]
         self._idle: SimpleQueue[tuple[Process, IO[bytes]]] = SimpleQueue()
         self.code = imported_files(self._path)
         self.data: list[Path] = []
@@ -68,24 +71,32 @@ class PythonProgram:
             # made on import shows as surely as state that builds up from call to call.
             self._idle.put(self._start())
         assert process.stdin and process.stdout
-        request = [(frame, self._stations.get(frame), values) for frame, values in case.values.items()]
-        status = snapshot = b""
+        request = [
+            (frame, self._stations.get(frame), self._with_counts(values))
+            for frame, values in case.values.items()
+        ]
+        said, snapshot = {}, b""
         with time_limit(process, self._gate.contract.geometry.time_limit_s) as expired, suppress(OSError):
             process.stdin.write(msgspec.json.encode(request) + b"\n")
             process.stdin.flush()
-            status, snapshot = process.stdout.readline(), process.stdout.readline()
+            if (status := process.stdout.readline()).endswith(b"\n"):
+                said = json.loads(status)
+                snapshot = process.stdout.read(said["bytes"])
         if expired.is_set():
             return _too_slow(self._gate)
-        if not snapshot.endswith(b"\n"):
+        if len(snapshot) != said.get("bytes"):
             end(process)
             return Outcome(error=f"Python ended with exit code {process.returncode}. {tail(log)}".strip())
         if case.id == BASELINE:
             hang_up(process)
         else:
             self._idle.put((process, log))
-        said = json.loads(status)
         read, written = (tuple(map(Path, said[key])) for key in ("read", "written"))
-        return Outcome(snapshot.decode(), said["error"], read, written)
+        return Outcome(snapshot, said["error"], read, written)
+
+    def _with_counts(self, values: dict[str, float | str]) -> dict[str, float | str]:
+        """A count arrives as an int, which range() needs. One that is not whole is never rounded."""
+        return values | {name: int(n) for name in self._counts if (n := float(values[name])).is_integer()}
 
 
 class CommandProgram:
@@ -132,7 +143,7 @@ class CommandProgram:
                 return _too_slow(self._gate)
             if code == 0 and out.is_file():
                 try:
-                    return Outcome(read_text(out))
+                    return Outcome(pack_snapshot(read_text(out), out))
                 except GateError as error:
                     return Outcome(error=f"Its snapshot cannot be read: {error.problem}")
             problem = f"It ended with exit code {code}." if code else "It wrote no snapshot to {out}."

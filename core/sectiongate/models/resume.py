@@ -23,7 +23,8 @@ _Stamps = dict[str, tuple[int, int]]
 
 
 class _Entry(msgspec.Struct):
-    snapshot: str
+    snapshot: bytes
+    snapshot_hash: str
     model_hashes: dict[str, str]
     # What a command reads cannot be seen, so an edit to any file beside the contract voids the entry.
     stamps: _Stamps
@@ -59,26 +60,25 @@ class FinishedCases:
         """Files that changed while the first case ran are the model's own output, such as a log."""
         return dict(self._stamps().items() & self._at_start.items())
 
-    def get(self, case: Case) -> tuple[str, list[Path]] | None:
-        """The snapshot, and the model's files."""
-        with suppress(OSError, GateError, msgspec.DecodeError):
-            content = self._path(case).read_bytes()
-            entry = msgspec.msgpack.decode(content[64:], type=_Entry)
+    def get(self, case: Case) -> tuple[bytes, str, list[Path]] | None:
+        """The snapshot, its hash, and the model's files."""
+        with suppress(OSError, GateError, ValueError):
+            entry = msgspec.msgpack.decode(self._path(case).read_bytes(), type=_Entry)
             files = {self._gate.file(name): known for name, known in entry.model_hashes.items()}
             if (
-                content[:64] == hash_bytes(content[64:]).encode()
+                hash_bytes(entry.snapshot) == entry.snapshot_hash
                 and all(self._at_start.get(name, stamp) == stamp for name, stamp in entry.stamps.items())
                 and all(hash_model_file(file) == known for file, known in files.items())
             ):
-                return entry.snapshot, list(files)
+                return entry.snapshot, entry.snapshot_hash, list(files)
         return None
 
-    def put(self, case: Case, snapshot: str, model_hashes: dict[str, str]) -> None:
+    def put(self, case: Case, snapshot: bytes, snapshot_hash: str, model_hashes: dict[str, str]) -> None:
         """An entry that cannot be written, or is cut short, only costs time."""
-        content = msgspec.msgpack.encode(_Entry(snapshot, model_hashes, self._untouched))
+        content = msgspec.msgpack.encode(_Entry(snapshot, snapshot_hash, model_hashes, self._untouched))
         with suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
-            self._path(case).write_bytes(hash_bytes(content).encode() + content)
+            self._path(case).write_bytes(content)
 
     def discard(self) -> None:
         for entry in self._folder.glob("*.case"):

@@ -1,6 +1,6 @@
 """Regenerates a python or command model for each case."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from pathlib import Path
@@ -11,6 +11,7 @@ from sectiongate.contract.schema import Gate
 from sectiongate.errors import GateError, listed
 from sectiongate.evidence.inputs import Inputs
 from sectiongate.evidence.runs import Case, Run
+from sectiongate.files import hash_bytes
 from sectiongate.models.hashes import declared_files, model_hashes, relative_name
 from sectiongate.models.processes import Processes
 from sectiongate.models.programs import CommandProgram, Outcome, PythonProgram
@@ -36,7 +37,9 @@ class Runner:
         self._gate, self._progress = gate, progress or (lambda done, total: None)
         self._announced: set[str] = set()
         self._done: set[str] = set()
-        self._kept: dict[str, str] = {}
+        self._kept: dict[str, bytes] = {}
+        self._keeping = False
+        self.output_hashes: dict[str, str] = {}  # by case: of what the model gave, its error included
         self._cleanup, self._reader = ExitStack(), SnapshotReader()
         self._processes, self._threads = Processes(gate.path.parent), ThreadPoolExecutor(max(jobs, 1))
         self._program = (
@@ -60,33 +63,43 @@ class Runner:
         self._processes.close()
         self._threads.shutdown(cancel_futures=True)
         self._cleanup.close()
-        if self._finished and (kind is None or issubclass(kind, GateError)):
+        if self._finished and not self._keeping and (kind is None or issubclass(kind, GateError)):
             self._finished.discard()
+
+    def keep(self) -> None:
+        """Leaves the finished cases behind, for the next runner to resume from."""
+        self._keeping = True
 
     def announce(self, cases: Sequence[Case]) -> None:
         """Counts cases that are yet to be run towards the progress, those already finished as done."""
         for case in cases:
             if case.id not in self._announced and self._finished and (kept := self._finished.get(case)):
-                self._kept[case.id] = kept[0]
-                self._note_files(Outcome(read=tuple(kept[1])))
+                self._kept[case.id], self.output_hashes[case.id], files = kept
+                self._note_files(Outcome(read=tuple(files)))
                 self._done.add(case.id)
             self._announced.add(case.id)
         self._progress(len(self._done), len(self._announced))
 
     def run(self, cases: Sequence[Case]) -> list[Run]:
         """A crash is a run with an error."""
+        return [self._as_run(case, outcome) for case, outcome in self._outcomes(cases)]
+
+    def regenerate(self, cases: Sequence[Case]) -> None:
+        """As `run`, for `output_hashes` alone."""
+        for _ in self._outcomes(cases):
+            pass
+
+    def _outcomes(self, cases: Sequence[Case]) -> Iterator[tuple[Case, Outcome]]:
         self.announce(cases)
         futures = [self._threads.submit(self._regenerate, case) for case in cases]
-        runs = []
         for case in cases:
             future = futures.pop(0)
             # On Windows, Ctrl-C does not interrupt a wait that has no time limit.
             while not wait([future], timeout=0.2).done:
                 pass
-            runs.append(self._as_run(case, future.result()))
+            yield case, future.result()
             self._done.add(case.id)
             self._progress(len(self._done), len(self._announced))
-        return runs
 
     def model_hashes(self) -> dict[str, str]:
         """Of the files that the model is made of. Raises GateError if its code changed under the run."""
@@ -102,9 +115,12 @@ class Runner:
         if case.id in self._kept:
             return Outcome(self._kept.pop(case.id))
         outcome = self._program.run(case)
-        hashes = self._note_files(outcome)
+        # Evidence is the same wherever the project lies.
+        outcome = outcome._replace(error=outcome.error.replace(str(self._gate.path.parent), "."))
+        output_hash = hash_bytes(outcome.error.encode(errors="replace") or outcome.snapshot)
+        self.output_hashes[case.id], hashes = output_hash, self._note_files(outcome)
         if self._finished and not outcome.error:
-            self._finished.put(case, outcome.snapshot, hashes)
+            self._finished.put(case, outcome.snapshot, output_hash, hashes)
         return outcome
 
     def _note_files(self, outcome: Outcome) -> dict[str, str]:
@@ -134,5 +150,4 @@ class Runner:
                 return Run(case=case, frames=self._reader.frames(outcome.snapshot, "Its snapshot"))
             except GateError as unreadable:
                 error = str(unreadable)
-        # Evidence is the same wherever the project lies.
-        return Run(case=case, frames={}, error=error.replace(str(self._gate.path.parent), "."))
+        return Run(case=case, frames={}, error=error)

@@ -1,15 +1,15 @@
-"""Reads snapshots. Parts that a case left alone are not parsed again."""
+"""Reads snapshots. A part that comes again, in another frame or case, is not parsed again."""
 
 import json
 from collections import Counter
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypedDict
 
 import msgspec
 
 from sectiongate.errors import GateError
-from sectiongate.geometry.curves import Frame
-from sectiongate.geometry.snapshot import parse_frames
+from sectiongate.geometry.curves import Frame, Part
+from sectiongate.geometry.snapshot import parse_frames, unpack_part
 
 _SEE_FORMAT = "See docs/snapshot.md."
 
@@ -36,31 +36,49 @@ def decode_snapshot(text: str, where: object, *, quickly: bool = False) -> dict[
     return data
 
 
+def pack_snapshot(text: str, where: object) -> bytes:
+    """What a SnapshotReader takes: MessagePack, which keeps every digit and need not spell any out."""
+    data = decode_snapshot(text, where)
+    # What is no snapshot is refused in the words of the format.
+    parse_frames(data.get("frames"), data.get("units"), where, lambda *_: Part(()))
+    try:
+        return msgspec.msgpack.encode({"units": data["units"], "frames": data["frames"]})
+    except (OverflowError, ValueError, RecursionError) as error:
+        raise GateError(where, f"it holds something that is no curve ({error}).", _SEE_FORMAT) from error
+
+
+class _PackedFrame(TypedDict, total=False):
+    parts: dict[str, msgspec.Raw]
+    station: Any
+    plane: Any
+
+
+class _Packed(msgspec.Struct):
+    units: str
+    frames: dict[str, _PackedFrame]
+
+
 class SnapshotReader:
-    """Compares each snapshot with the first one that it read."""
+    """Equal parts become one object, so that they are measured once and compared at no cost."""
 
     def __init__(self) -> None:
-        self._first: tuple[dict[str, Any], dict[str, Frame]] | None = None
+        self._decoder = msgspec.msgpack.Decoder(_Packed)
+        self._known: dict[str, dict[bytes, Part]] = {}  # by unit
+        self._order: dict[str, list[str]] = {}  # of each frame's parts, the first time
 
-    def frames(self, text: str, where: object) -> dict[str, Frame]:
-        data = decode_snapshot(text, where, quickly=self._first is not None)
-        units, raw_frames = data.get("units"), data.get("frames")
-        if self._first is None or units != self._first[0]["units"] or not isinstance(raw_frames, dict):
-            frames = parse_frames(raw_frames, units, where)
-            self._first = self._first or (data, frames)
-            return frames
-        known = {}
-        for name, raw in raw_frames.items():
-            if name in self._first[1] and isinstance(raw, dict) and isinstance(raw.get("parts"), dict):
-                before, parsed = self._first[0]["frames"][name]["parts"], self._first[1][name].parts
-                same = [part for part, curves in before.items() if raw["parts"].get(part, ...) == curves]
-                known[name] = {part: parsed[part] for part in same}
-                for part in same:
-                    del raw["parts"][part]
-        frames = parse_frames(raw_frames, units, where)
-        for name, kept in known.items():
-            # In the order of the first snapshot, which is also how a recording gives them back.
-            parts = kept | frames[name].parts
-            in_order = {part: parts[part] for part in self._first[1][name].parts if part in parts}
-            frames[name] = msgspec.structs.replace(frames[name], parts=in_order | parts)
+    def frames(self, packed: bytes, where: object) -> dict[str, Frame]:
+        data = self._decoder.decode(packed)
+        known = self._known.setdefault(data.units, {})
+
+        def read_part(raw: msgspec.Raw, scale: float) -> Part:
+            if (part := known.get(content := bytes(raw))) is None:
+                part = known[content] = unpack_part(content, scale)
+            return part
+
+        frames = parse_frames(data.frames, data.units, where, read_part)
+        for name, frame in frames.items():
+            # A recording gives the parts back in the baseline's order, and a replay must not differ.
+            if self._order.setdefault(name, order := list(frame.parts)) != order:
+                first = {part: frame.parts[part] for part in self._order[name] if part in frame.parts}
+                frames[name] = msgspec.structs.replace(frame, parts=first | frame.parts)
         return frames

@@ -1,7 +1,7 @@
 """Runs a user's `build` function in a process of its own.
 
-It is started by its path and imports only the standard library, so it starts quickly. It reads one
-JSON request a line, and answers each with two lines: how it went, and a snapshot.
+It is started by its path and imports nothing of the gate, so it starts quickly. It reads one JSON request
+a line, and answers each with a line that says how it went and how many bytes of packed snapshot follow.
 """
 
 import json
@@ -14,6 +14,8 @@ from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
+
+import msgspec
 
 _LIBRARIES = tuple(
     os.path.normcase(Path(str(folder))) + os.sep
@@ -68,25 +70,31 @@ def loaded(path: Path, name: str) -> Iterator[Callable[..., Any]]:
 
 
 def _plain(value: Any) -> Any:
-    """Arrays, generators and foreign number types as JSON data."""
+    """Arrays, generators and foreign types of number or text as plain data."""
     if hasattr(value, "tolist"):
         return value.tolist()
     if isinstance(value, Mapping):
         return dict(value)
-    return list(value) if hasattr(value, "__iter__") else float(value)
+    if isinstance(value, str):
+        return str.__str__(value)
+    if hasattr(value, "__iter__"):
+        return list(value)
+    if hasattr(value, "__float__"):
+        return float(value)
+    raise TypeError(f"the function returned a {type(value).__name__}. Give each curve as [x, y] points.")
 
 
-_encode = json.JSONEncoder(default=_plain, separators=(",", ":")).encode
+_pack = msgspec.msgpack.Encoder(enc_hook=_plain, decimal_format="number").encode
 
 
-def _frame(build: Callable[..., Any], name: str, station: float | None, values: Any) -> str:
+def _frame(build: Callable[..., Any], name: str, station: float | None, values: Any) -> msgspec.Raw:
     parameters = Parameters(values)
     parameters.frame, parameters.station = name, station
     parts = build(parameters)
     if not isinstance(parts, Mapping) or not all(isinstance(part, str) for part in parts):
         raise TypeError(f"the function must return {{part name: curves}}, and returned {parts!r:.80}.")
-    # Encoded at once, since the model may reuse its lists for the next frame.
-    return f"{_encode(name)}:{_encode({'station': station, 'parts': parts})}"
+    # Packed at once, since the model may reuse its lists for the next frame.
+    return msgspec.Raw(_pack({"station": station, "parts": parts}))
 
 
 def _describe(error: BaseException, frame: str) -> str:
@@ -116,26 +124,28 @@ def _serve(path: Path, name: str) -> None:
             if _is_users(file):
                 (written if arguments[2] & (os.O_WRONLY | os.O_RDWR) else read).add(file)
 
-    def answer(frames: list[str], error: str = "") -> None:
-        status = json.dumps({"read": [*read], "written": [*written], "error": error})
-        answers.write(f'{status}\n{{"schema":1,"units":"mm","frames":{{{",".join(frames)}}}}}\n'.encode())
+    def answer(frames: dict[str, msgspec.Raw], error: str = "") -> None:
+        snapshot = _pack({"units": "mm", "frames": frames})
+        status = {"read": [*read], "written": [*written], "error": error, "bytes": len(snapshot)}
+        answers.writelines([json.dumps(status).encode(), b"\n", snapshot])
         answers.flush()
 
     sys.addaudithook(watch)
+    sys.argv = [str(path)]  # as if it had been started by hand
     try:
         with loaded(path, name) as build:
             for line in requests:
-                frames, frame = [], ""
+                frames, frame = {}, ""
                 try:
-                    for frame, station, values in json.loads(line):
-                        frames.append(_frame(build, frame, station, values))
+                    for frame, station, values in msgspec.json.decode(line):
+                        frames[frame] = _frame(build, frame, station, values)
                 except BaseException as error:  # sys.exit(0) is a crash too
-                    answer([], _describe(error, frame))
+                    answer({}, _describe(error, frame))
                 else:
                     answer(frames)
     except BaseException as error:
         for _ in requests:
-            answer([], _describe(error, ""))
+            answer({}, _describe(error, ""))
 
 
 if __name__ == "__main__":
