@@ -81,7 +81,7 @@ CODES: dict[str, Code] = {
     ),
     "MIRRORED_SIDE": Code(
         "One side is the mirror image of the other, although their sources differ.",
-        "Build each side from its own cells. If the sides differ only in where they stand, add `about_x`.",
+        "Build each side from its own cells. If the sources only place the sides, add `about_x`.",
     ),
     "CUSTOM_CHECK_FAILED": Code(
         "One of the project's own checks disagrees. Where it answers True or False, those show as 1 and 0.",

@@ -70,6 +70,8 @@ VERBS: dict[str, Verb] = {
     "not_mirror_of": Verb(POLICY.copy_mm, {"unless_equal": None, "about_x": None}),
     "python": Verb(0.0, {**dict.fromkeys(_LIMITS), "uses": None, "unit": ""}),
 }
+# These state limits that sound geometry may pass when its values leave the design.
+LIMITING_VERBS = ("distance_to", "inside", "clear_of", "not_overlapping", "angle_to", "python")
 _COMPANIONS = tuple(dict.fromkeys(key for verb in VERBS.values() for key in verb.keys))
 _OTHER_PARTS = (
     *("meets", "ends_on", "tangent_to", "offset_from", "distance_to", "inside", "clear_of"),
@@ -123,6 +125,7 @@ class Relation(Terms, omit_defaults=True):
     tolerance: NotNegative | None = None
     when: Formula | None = None  # the relation holds wherever this is not zero
     frames: Names | None = None  # patterns for the frames in which it holds
+    today_only: Words | None = None  # why it need not hold in the mutation cases
 
     def __post_init__(self) -> None:
         verb = self._only_verb()
@@ -143,6 +146,10 @@ class Relation(Terms, omit_defaults=True):
             pairs = [(expression(a).text, expression(b).text) for a, b in self.unless_equal]
             self.normalise("unless_equal", tuple(pairs))
         self._require_whole_sentence(verb)
+        if self.today_only and (verb not in LIMITING_VERBS or self.equals is not None):
+            raise ValueError(
+                "today_only is for a limit, such as a clearance. This must hold for any values, so remove it."
+            )
 
     def _only_verb(self) -> str:
         verbs = [verb for verb in VERBS if getattr(self, verb) is not None]

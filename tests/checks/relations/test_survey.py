@@ -26,7 +26,7 @@ def test_a_relation_that_only_holds_today_fails_in_the_case_that_breaks_it():
     assert (raised(measured), reading.case) == ({"OFFSET_DIFFERS"}, "case 2")
     assert (reading.expected, reading.found) == (340, 300)
     assert reading.parameters == ("overbreak",)
-    assert "overbreak = 100 mm at book:S!A1 (changed in this case)" in reading.authority
+    assert "overbreak = 100 mm in book:S!A1 (changed in this case)" in reading.authority
 
 
 def test_a_relation_that_is_wrong_today_is_reported_with_todays_figures():
@@ -94,6 +94,32 @@ def test_a_mirrored_side_shows_in_the_case_where_its_sources_differ():
     assert "never differ" in relate(relation, sides(900, 900, 900)).not_checked[0]
     assert raised(relate(relation, sides(900, 900, 900), sides(950, 900, 950))) == set()
     assert raised(relate(relation, sides(900, 900, 900), sides(950, 900, 900))) == {"MIRRORED_SIDE"}
+
+
+def test_a_crossfall_does_not_hide_a_mirrored_side():
+    def codes(left_level, pairs):
+        parts = {"a": [box(-2900, left_level, -2000, left_level + 500)], "b": [box(2000, 0, 2900, 500)]}
+        return raised(relate(f'not_mirror_of = "b"\nunless_equal = {pairs}', **parts))
+
+    assert codes(155, [[700, 900]]) == {"MIRRORED_SIDE"}
+    assert codes(155, [[255, 100]]) == set()
+    assert codes(0, [[255, 100]]) == {"MIRRORED_SIDE"}
+
+
+def test_a_clearance_that_only_a_case_breaks_says_so_and_can_be_held_to_today():
+    cases = [({"r": r}, {"a": SQUARE, "b": [arc(r)]}) for r in (1600, 1500)]
+    note = reading_of(relate('clear_of = "b"\nby = 100', *cases)).note
+    assert "after changing r from 1600 mm to 1500 mm" in note and "today_only" in note
+    relation = 'clear_of = "b"\nby = 100\ntoday_only = "No room to spare"'
+    measured = relate(relation, *cases)
+    assert raised(measured) == set() and measured.not_checked[0].endswith("only: No room to spare")
+    assert raised(relate(relation, cases[1])) == {"NOT_CLEAR"}
+
+
+def test_frames_that_are_alike_each_get_their_own_reading():
+    twins = run_of({name: {"parts": {"a": ARCH}} for name in ("S1", "S2")})
+    (check,) = in_frames('[relations.it]\npart = "a"\nradius = 5000', twins).checks
+    assert [reading.frame for reading in check.readings] == ["S1", "S2"]
 
 
 SCAN = """not_traced_from = "scan"
@@ -200,6 +226,7 @@ def test_the_files_of_a_users_check_include_its_imports(tmp_path):
         ('not_copy_of = "b"\ntolerance = 0', "nothing could fail"),
         ("required = true\ntolerance = 1", "is exact"),
         ('python = "own.py:check"\ntolerance = 1', "is exact"),
+        ('radius = 5\ntoday_only = "Why not"', "is for a limit"),
         ('required_frames = "S1"', "stands alone"),
         ('python = "own.py"', "a file and a function"),
     ],

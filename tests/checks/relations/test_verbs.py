@@ -261,6 +261,12 @@ def test_a_dent_in_a_finely_sampled_offset_is_found_and_placed():
     assert (reading.found, reading.at_mm) == (pytest.approx(295, abs=0.01), pytest.approx((0, 5295)))
 
 
+def test_an_offset_that_fails_by_the_sag_of_its_chords_says_so():
+    for a, b in (([chords(5300, 0, 180, 30)], ARCH), ([arc(5300)], [chords(5000, 0, 180, 30)])):
+        assert "Chords stand for an arc" in reading_of(relate('offset_from = "b"\nby = 300', a=a, b=b)).note
+    assert not reading_of(relate('offset_from = "b"\nby = 300', a=[chords(5350, 0, 180, 30)], b=ARCH)).note
+
+
 def test_named_members_that_share_a_point_each_have_their_own_ends():
     spokes = [{"points": [[0, 0], polar(900, 40 * n)], "member": f"bolt {n}"} for n in range(3)]
     assert reading_of(relate("count = 3", a=spokes)).found == 3

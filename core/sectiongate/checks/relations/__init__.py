@@ -14,10 +14,9 @@ def measure_relations(gate: Gate, inputs: Inputs, recording: Recording) -> Measu
     if not gate.contract.relations:
         return Measured()
     # Here, so that a contract without relations does not wait for shapely to load.
-    from sectiongate.checks.relations.survey import Survey
+    from sectiongate.checks.relations.survey import survey
 
-    survey = Survey(gate, inputs, recording)
-    return sum((survey.measure(name) for name in gate.contract.relations), Measured())
+    return survey(gate, inputs, recording)
 
 
 def custom_check_files(gate: Gate) -> list[Path]:

@@ -19,6 +19,7 @@ from sectiongate.checks.relations.linework import (
 from sectiongate.geometry.curves import Part
 from sectiongate.geometry.measure import bounds
 from sectiongate.geometry.topology import JOIN_MM
+from sectiongate.units import figure
 
 _TOWARD = {"above": 1j, "below": -1j, "left": -1, "right": 1}
 # Parallel faces that are cut off at 45 degrees end this many offsets apart.
@@ -151,7 +152,23 @@ def _through_mm(line: shapely.LineString, crossed: shapely.LineString, lines: Li
 
 def offset(part: Part, other: Part, by_mm: float, side: str, partial: bool) -> Found:
     """The offset where it is farthest from `by_mm`, below zero on the wrong side."""
-    ours, theirs = linework(part), linework(other)
+    both = linework(part), linework(other)
+    found = _offset(*both, by_mm, side, partial)
+    if found.note or found.at is None or (error_mm := abs((found.figure or 0) - by_mm)) <= JOIN_MM:
+        return found
+    if (sag_mm := max(_sag_mm(lines, found.at) for lines in both)) > error_mm / 2:
+        cause = f"Chords stand for an arc here, and cut {figure(round(sag_mm, 1), 'mm')} inside it."
+        return found._replace(note=f"{cause} Use arcs, or shorter chords.")
+    return found
+
+
+def _sag_mm(lines: Linework, near: complex) -> float:
+    stroke, position = lines.places[lines.nearest(np.array([near])).edge[0]]
+    arc = stroke.arc_behind(position)
+    return stroke.edges[position].length_mm ** 2 / (8 * arc.radius_mm) if arc else 0.0
+
+
+def _offset(ours: Linework, theirs: Linework, by_mm: float, side: str, partial: bool) -> Found:
     points = ours.samples
     nearest = theirs.nearest(points)
     offsets_mm = _offsets_mm(points, nearest, theirs, by_mm)

@@ -1,7 +1,7 @@
 """Users' own checks in Python. Only a real answer can pass."""
 
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from math import isfinite
 from numbers import Real
@@ -12,13 +12,13 @@ from typing import TypeGuard
 import numpy as np
 
 from sectiongate.checks.relations.linework import Found
+from sectiongate.checks.relations.scenes import Scene
 from sectiongate.contract.relations import Relation
 from sectiongate.contract.schema import Gate
 from sectiongate.files import read_bytes
-from sectiongate.geometry.curves import Part
-from sectiongate.models.worker import Parameters, loaded
+from sectiongate.models.worker import loaded
 
-CustomCheck = Callable[[Mapping[str, Part], Parameters], Found]
+CustomCheck = Callable[[Scene, float], tuple[Found]]
 
 
 @contextmanager
@@ -31,14 +31,17 @@ def custom_check(gate: Gate, terms: Relation) -> Iterator[CustomCheck]:
             function = stack.enter_context(loaded(path, str(terms.python).rpartition(":")[2]))
         except (Exception, SystemExit) as error:
             failure = _raised(error, path)
-            yield lambda _parts, _parameters: failure
+            yield lambda _scene, _figure: (failure,)
             return
 
-        def run(parts: Mapping[str, Part], parameters: Parameters) -> Found:
+        names, wants_number = (str(terms.part), *terms.others), terms.figure is not None
+
+        def run(scene: Scene, _figure: float) -> tuple[Found]:
+            parts = {name: scene.parts[name] for name in names if name not in scene.absent}
             try:
-                return _understood(function(parts, parameters), wants_number=terms.figure is not None)
+                return (_understood(function(parts, scene.parameters()), wants_number),)
             except (Exception, SystemExit) as error:
-                return _raised(error, path)
+                return (_raised(error, path),)
 
         yield run
 

@@ -1,15 +1,17 @@
 """A part as whole lines and arcs, however it was cut. Points are complex numbers: x + y * 1j."""
 
 from cmath import phase, rect
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby, pairwise
-from math import copysign, radians, tau
+from math import copysign, dist, radians, tau
 from typing import NamedTuple
 
 from sectiongate.contract.relations import POLICY
 from sectiongate.geometry.circles import corners
-from sectiongate.geometry.curves import Arc, Part, Point, Polyline, ends, sweep
-from sectiongate.geometry.topology import JOIN_MM, Chain, chains
+from sectiongate.geometry.curves import Arc, Curve, Part, Point, Polyline, ends, sweep
+from sectiongate.geometry.measure import curve_length_mm
+from sectiongate.geometry.topology import JOIN_MM, chains
 
 _SAME_CIRCLE_MM = 1e-4
 
@@ -47,16 +49,20 @@ class Stroke(NamedTuple):
     edges: tuple[Edge, ...]
     closed: bool
 
-    def smooth_heading(self, position: int, point: complex) -> complex:
-        """The direction at a point of one edge. Chords of a circle have the circle's direction."""
-        edge, count = self.edges[position], len(self.edges)
-        if not edge.radius_mm and count >= 3:
+    def arc_behind(self, position: int) -> Edge | None:
+        """The circle of which this edge is one of three or more chords."""
+        count = len(self.edges)
+        if not self.edges[position].radius_mm and count >= 3:
             for first in (position - 1, position, position - 2):
                 if self.closed or 0 <= first <= count - 3:
                     chords = [self.edges[(first + step) % count] for step in range(3)]
                     if arc := _arc_of_chords(*chords):
-                        return arc.heading(point)
-        return edge.heading(point)
+                        return arc
+        return None
+
+    def smooth_heading(self, position: int, point: complex) -> complex:
+        """The direction at a point of one edge. Chords of a circle have the circle's direction."""
+        return (self.arc_behind(position) or self.edges[position]).heading(point)
 
 
 def xy(point: complex) -> Point:
@@ -80,17 +86,25 @@ def _arc_of_chords(first: Edge, second: Edge, third: Edge) -> Edge | None:
     return Edge(first.start, second.end, complex(*center), radius_mm, turn_rad)
 
 
-@lru_cache(maxsize=65536)
+def has_extent(part: Part) -> bool:
+    """Whether it has any stroke."""
+    return bool(part.curves) and (curve_length_mm(part.curves[0]) > 1 or bool(strokes(part)))
+
+
+@lru_cache(maxsize=4096)
 def strokes(part: Part) -> tuple[Stroke, ...]:
     """Pieces of one line or of one arc are joined again, and specks are left out."""
-    found = (_stroke(chain) for chain in chains(part))
+    if len(part.curves) == 1:
+        found = [_stroke(part.curves, dist(*ends(part.curves[0])) <= JOIN_MM)]
+    else:
+        found = [_stroke(chain.curves, chain.closed) for chain in chains(part)]
     # A speck's ends meet, which would make it a loop of one point. GEOS crashes on those.
     return tuple(stroke for stroke in found if sum(edge.length_mm for edge in stroke.edges) > 2 * JOIN_MM)
 
 
-def _stroke(chain: Chain) -> Stroke:
+def _stroke(curves: Sequence[Curve], closed: bool) -> Stroke:
     edges: list[Edge] = []
-    for kind, group in groupby(chain.curves, type):
+    for kind, group in groupby(curves, type):
         points: list[Point] = []
         for curve in group:
             if isinstance(curve, Polyline):
@@ -106,13 +120,13 @@ def _stroke(chain: Chain) -> Stroke:
                 edges.append(arc)
         if kind is Polyline:
             edges += [Edge(complex(*a), complex(*b)) for a, b in pairwise(corners(points, closed=False))]
-    if chain.closed and len(edges) > 1 and (whole := _joined(edges[-1], edges[0])):
+    if closed and len(edges) > 1 and (whole := _joined(edges[-1], edges[0])):
         edges = [whole, *edges[1:-1]]
-    if chain.closed and len(edges) == 1 and edges[0].radius_mm and abs(edges[0].turn_rad) > tau / 2:
+    if closed and len(edges) == 1 and edges[0].radius_mm and abs(edges[0].turn_rad) > tau / 2:
         # A circle has no start of its own.
         _, _, center_point, radius_mm, _ = edges[0]
         edges = [Edge(center_point + radius_mm, center_point + radius_mm, center_point, radius_mm, tau)]
-    return Stroke(tuple(edges), chain.closed)
+    return Stroke(tuple(edges), closed)
 
 
 def _joined(before: Edge, after: Edge) -> Edge | None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sectiongate.checks.relations.clearances import center
 from sectiongate.checks.relations.linework import Found, Linework, Points, linework
+from sectiongate.contract.relations import POLICY
 from sectiongate.geometry.curves import Part
 
 
@@ -27,12 +28,21 @@ def from_copy(part: Part, originals: Sequence[Part]) -> Found:
     return min(found, key=_size)
 
 
-def from_mirror(part: Part, other: Part, about_x_mm: float | None) -> Found:
-    """Near zero if each is the other's image in an upright line, by default the one midway between them."""
+def from_mirrored_shape(part: Part, other: Part, source_differences: Sequence[float]) -> Found:
+    """Near zero if each has the other's shape in a mirror, wherever they stand.
+
+    A crossfall sets even a mirrored side at another level. So level counts only if a source accounts for it.
+    """
+    shift = center(part) + center(other).conjugate()
+    is_meant = any(abs(abs(shift.imag) - apart) <= POLICY.dimension_mm for apart in source_differences)
+    return from_mirror(part, other, complex(shift.real) if is_meant else shift)
+
+
+def from_mirror(part: Part, other: Part, shift: complex) -> Found:
+    """Near zero if the part is the other's image in the y axis, moved by `shift`."""
     ours, theirs = linework(part), linework(other)
-    twice_x_mm = (center(part) + center(other)).real if about_x_mm is None else 2 * about_x_mm
-    forward = _strays(twice_x_mm - theirs.samples.conj(), ours)
-    back = _strays(twice_x_mm - ours.samples.conj(), theirs)
+    forward = _strays(shift - theirs.samples.conj(), ours)
+    back = _strays((shift - ours.samples).conj(), theirs)
     if _size(forward) >= _size(back) or back.at is None:
         return forward
-    return Found(back.figure, twice_x_mm - back.at.conjugate())
+    return Found(back.figure, shift - back.at.conjugate())

@@ -12,7 +12,7 @@ import numpy as np
 from sectiongate.checks.relations.clearances import center
 from sectiongate.checks.relations.edges import Edge, strokes
 from sectiongate.checks.relations.linework import Found, Nearest, linework
-from sectiongate.geometry.curves import Part
+from sectiongate.geometry.curves import Circle, Part, Polyline
 from sectiongate.geometry.measure import length_mm
 from sectiongate.geometry.topology import members
 
@@ -83,14 +83,18 @@ def angles(part: Part, face: Part) -> Extremes:
 
 @lru_cache(maxsize=512)
 def _shafts(part: Part) -> list[Edge]:
-    """The longest line of each member, or just its centre where it has none."""
-    shafts = []
-    for member in members(part):
-        lines = [edge for stroke in strokes(member) for edge in stroke.edges if not edge.radius_mm]
-        shafts.append(
-            max(lines, key=lambda e: e.length_mm) if lines else Edge(center(member), center(member))
-        )
-    return shafts
+    return [_shaft(member) for member in members(part)]
+
+
+def _shaft(member: Part) -> Edge:
+    """Its longest line, or just its centre where it has none."""
+    match member.curves:
+        case [Circle(center=at)]:
+            return Edge(complex(*at), complex(*at))
+        case [Polyline(points=[start, end])]:
+            return Edge(complex(*start), complex(*end))
+    lines = [edge for stroke in strokes(member) for edge in stroke.edges if not edge.radius_mm]
+    return max(lines, key=lambda line: line.length_mm) if lines else Edge(center(member), center(member))
 
 
 @lru_cache(maxsize=512)

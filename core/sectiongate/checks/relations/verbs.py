@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sectiongate.checks.relations import clearances, junctions, likeness, outline, repeats
 from sectiongate.checks.relations.linework import Found
+from sectiongate.contract.expressions import Values, expression
 from sectiongate.contract.relations import Relation
 from sectiongate.evidence.readings import Rule
 from sectiongate.geometry.curves import Part
@@ -18,7 +19,7 @@ class Ask(NamedTuple):
     part: Part
     other: Part  # the other parts as one
     figure: float
-    about_x_mm: float | None
+    values: Values
 
 
 class Measure(NamedTuple):
@@ -44,6 +45,18 @@ def _angles(ask: Ask) -> repeats.Extremes:
         # A line makes two angles with a face, and the contract names the wider one.
         return tuple(f if f.figure is None else f._replace(figure=180 - f.figure) for f in found)
     return found
+
+
+def _from_mirror(ask: Ask) -> Found:
+    if ask.terms.about_x is None:
+        pairs = [
+            [expression(side).value(ask.values) for side in pair] for pair in ask.terms.unless_equal or ()
+        ]
+        differences = [abs(a - b) for a, b in pairs if a is not None and b is not None]
+        return likeness.from_mirrored_shape(ask.part, ask.other, differences)
+    if (about_x_mm := expression(ask.terms.about_x).value(ask.values)) is None:
+        return Found(None, note=f'"{ask.terms.about_x}" has no value here.')
+    return likeness.from_mirror(ask.part, ask.other, complex(2 * about_x_mm))
 
 
 MEASURES: dict[str, Measure] = {
@@ -151,7 +164,7 @@ MEASURES: dict[str, Measure] = {
         "difference between {part} and the mirror image of {other}",
         "mm",
         "at_least",
-        lambda a: likeness.from_mirror(a.part, a.other, a.about_x_mm),
+        _from_mirror,
     ),
     "python": Measure("CUSTOM_CHECK_FAILED", "result of {function} for {part}", "", "equals"),
 }
