@@ -122,6 +122,7 @@ def test_a_run_that_stops_leaves_no_old_green(culvert, name, old, new):
 @pytest.mark.parametrize("writes", range(5))
 def test_a_full_disk_loses_nothing_and_shows_no_verdict(slab, monkeypatch, writes):
     check(slab)
+    (slab / "gate-results/checked-geometry.json").unlink()
     lock, left = (slab / "gate.lock").read_bytes(), iter(range(writes))
 
     def fsync(_):

@@ -3,16 +3,17 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from sectiongate.contract.load import contract_path
+from sectiongate.contract.load import contract_path, load_gate
 from sectiongate.errors import GateError
 from sectiongate.evidence.readings import Fault
 from sectiongate.evidence.report import Report
 from sectiongate.evidence.runs import Recording, Run
 from sectiongate.files import explained, write_atomically
 from sectiongate.gate.measuring import gather_evidence
-from sectiongate.gate.project import Project, decisions_path, open_project
+from sectiongate.gate.project import Project, decisions_path, project_of
 from sectiongate.gate.regeneration import obtain_recording
 from sectiongate.gate.results import AnyPath, Results, results_of
+from sectiongate.gate.unchanged import fingerprint, note_run, repeat_run
 from sectiongate.guard.judge import judge
 from sectiongate.guard.lock import hold_terms, lock_path, mark_provisional
 from sectiongate.memory import few_collections
@@ -47,7 +48,12 @@ def check(
             path.stat()
     with results.held():
         results.retire()
-        project = open_project(path)
+        loaded = load_gate(path)
+        seen = None if recording else fingerprint(loaded)
+        if seen and (repeated := repeat_run(loaded, seen, results, jobs, progress)):
+            results.publish(*repeated)
+            return repeated[0]
+        project = project_of(loaded)
         used_before = results.any_saved() or results_of(path).any_saved() or decisions_path(path).exists()
         lock, is_new = hold_terms(
             lock_path(path), project.terms, may_write=not locked, used_before=used_before
@@ -60,8 +66,10 @@ def check(
                 mark_provisional(lock_path(path), lock)
             raise
         report = judge(evidence, project.standing(lock))
-        write_atomically(results.geometry, encode_recording(project.gate, project.inputs, runs))
-        results.publish(report, results.views(report, overlays))
+        write_atomically(results.geometry, geometry := encode_recording(project.gate, project.inputs, runs))
+        results.publish(report, views := results.views(report, overlays))
+        if seen:
+            note_run(loaded, seen, lock, runs, geometry, views)
     return report
 
 

@@ -25,7 +25,7 @@ class Project(NamedTuple):
     terms: LockedTerms
 
     def standing(self, lock: Lock) -> Standing:
-        return Standing(self.gate.contract.scope, POLICY, lock, read_decisions(self.gate.path), today())
+        return standing_of(self.gate, lock)
 
     def drift_faults(self, lock: Lock) -> tuple[Fault, ...]:
         lines = drift(lock.terms, self.terms)
@@ -33,10 +33,17 @@ class Project(NamedTuple):
 
 
 def open_project(path: AnyPath) -> Project:
-    gate = load_gate(Path(path))
+    return project_of(load_gate(Path(path)))
+
+
+def project_of(gate: Gate) -> Project:
     sources = Sources(gate)
     inputs = read_inputs(gate, sources)
     return Project(gate, sources, inputs, terms_of(gate.contract, (frame.name for frame in inputs.frames)))
+
+
+def standing_of(gate: Gate, lock: Lock) -> Standing:
+    return Standing(gate.contract.scope, POLICY, lock, read_decisions(gate.path), today())
 
 
 def decisions_path(contract_path: Path) -> Path:

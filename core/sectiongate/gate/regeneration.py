@@ -70,4 +70,9 @@ def _regenerate(
         while follow_ups := next_follow_ups(gate.contract, runs, plan.part_of):
             runs += runner.run(follow_ups)
         hashes = runner.model_hashes()
-    return Recording(runs=tuple(runs), model_hashes=hashes, through_workbook=geometry.kind == "command")
+    return Recording(
+        runs=tuple(runs),
+        model_hashes=hashes,
+        through_workbook=geometry.kind == "command",
+        output_hashes=runner.output_hashes,
+    )
