@@ -1,6 +1,5 @@
-"""Writes the tunnel's workbook and DXF: python samples/tunnel/make [FOLDER]"""
+"""Writes the tunnel's workbook and DXF into the folder above this one."""
 
-import sys
 from pathlib import Path
 
 from design import sections
@@ -10,7 +9,6 @@ from workbook import write_workbook
 
 SEED = 7
 
-folder = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parents[1]
-folder.mkdir(parents=True, exist_ok=True)
+folder = Path(__file__).resolve().parents[1]
 write_workbook(folder / "tunnel.xlsx", sections(SEED), scans(SEED))
 write_notes(folder / "notes.dxf")

@@ -15,7 +15,6 @@ NOTES = (
 
 
 def write_notes(path: Path) -> None:
-    ezdxf.options.write_fixed_meta_data_for_testing = True  # no time stamps, so the file repeats
     document = ezdxf.new("R2010")
     document.layers.add("NOTES")
     document.layers.add("BORDER")
