@@ -96,6 +96,16 @@ def test_causes():
     assert grouped(a=slab, b=slab | {"code": INTEGRITY}, c={"code": INTEGRITY}) == ["bc", "a"]
 
 
+@pytest.mark.parametrize(
+    "reason", ["WRONG_PARAMETER", "WRONG_FRAME", "MIRRORED_SIDE", "COPY_OF_PART", "COPY_OF_TRACE"]
+)
+def test_a_reason_leads_its_symptoms_and_a_source_leads_both(reason):
+    width, height = ({"code": "DIMENSION_MISMATCH", "parameters": (name,)} for name in "wh")
+    why = {"code": reason, "parameters": ("w", "h"), "case": "case 1"}
+    assert grouped(a=width, b=height, c=why) == ["cab"]
+    assert grouped(a=width, b=why, c=width | {"code": "UNIT_CONTRADICTED"}) == ["cba"]
+
+
 NAMES = st.lists(st.sampled_from("abc"), max_size=2).map(tuple)
 
 

@@ -4,13 +4,22 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from math import inf
 
-from sectiongate.codes import CATALOGUE
+from sectiongate.codes import AREAS, CATALOGUE
 from sectiongate.evidence.readings import BASELINE, Fault
 from sectiongate.evidence.report import Cause, Finding, Place
 from sectiongate.files import hash_value
 
 # The catalogue lists causes before their effects: a source before a dimension, a dimension before a drawing.
 _POSITION = {code: position for position, code in enumerate(CATALOGUE)}
+# These say why a part is wrong, where the others say only that it is.
+_REASONS = {
+    *AREAS["Sources"],
+    "WRONG_PARAMETER",
+    "WRONG_FRAME",
+    "MIRRORED_SIDE",
+    "COPY_OF_PART",
+    "COPY_OF_TRACE",
+}
 
 
 def badness(size: float | None) -> float:
@@ -95,9 +104,10 @@ def _shows_today(finding: Finding) -> bool:
     return any(place.case in ("", BASELINE) for place in finding.places)
 
 
-def _telling(finding: Finding) -> tuple[bool, bool, int]:
+def _telling(finding: Finding) -> tuple[bool, bool, bool, int]:
     # A fault that shows at today's values is easier to grasp than one that needs a changed case.
-    return not finding.parameters, not _shows_today(finding), _POSITION[finding.code]
+    code = finding.code
+    return not finding.parameters, code not in _REASONS, not _shows_today(finding), _POSITION[code]
 
 
 def _belongs(finding: Finding, group: list[Finding]) -> bool:
