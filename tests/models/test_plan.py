@@ -172,4 +172,58 @@ def test_the_plan_is_the_same_on_every_platform(tmp_path):
     """Recordings hold the hash of their plan, so a change here makes every one of them stale."""
     parameters = {"r": (5.85, 'unit = "m"'), "a": (40, 'unit = "deg"'), "t": (300, "range = [200, 600]")}
     parts = {"x": 'width = "2 * r * cos(a)"', "y": 'height = "t"\nmoves_with = ["r"]'}
-    assert hash_value(planned(tmp_path, parameters, parts, frames=2))[:16] == "6878b4bfcb93a92e"
+    assert hash_value(planned(tmp_path, parameters, parts, frames=2))[:16] == "a9fb943dd5f9f986"
+
+
+def test_a_weak_dimension_does_not_stretch_a_step_that_another_shows_well(tmp_path):
+    parts = {"road": 'width = "w"\nheight = "0.025 * w"'}
+    assert all(abs(value - 5250) <= 200 for value in taken(planned(tmp_path, {"w": 5250}, parts), "w"))
+
+
+def lookup_gate(folder, formula, result):
+    """A table of 15 types with two columns. The second column of the last type is the parameter `bolt`."""
+    cells = {"B1": 15}
+    for row in range(1, 16):
+        cells |= {f"D{row}": row, f"E{row}": 300 + 10 * row, f"F{row}": 3000 + row}
+    parameters = {"lining": formula, "bolt": (0, 'cell = "book:main!F15"')}
+    path = write_gate(folder, parameters, {"ring": 'width = "lining"', "rod": 'width = "bolt"'}, cells=cells)
+    store_results(folder / "book.xlsx", {"A1": result})
+    return open_project(path)
+
+
+@pytest.mark.parametrize("through_workbook", [False, True])
+def test_a_lookup_follows_its_own_cell_and_not_the_whole_table(tmp_path, through_workbook):
+    project = lookup_gate(tmp_path, "=VLOOKUP(B1,D1:F15,2,FALSE)", 450)
+    cases = plan_cases(*project[:3], through_workbook)
+    moves = [move for case in cases for move in case.moves.values()]
+    assert {(move.parameters, move.cells[0][0][2]) for move in moves} == {
+        (("bolt",), "F15"),
+        (("lining",), "E15" if through_workbook else "A1"),
+    }
+
+    def faults(ring):
+        return run_function(
+            project, lambda p, *_: {"ring": ring(p), "rod": box(p["bolt"])}, cases=cases
+        ).faults
+
+    assert faults(lambda p: box(p["lining"])) == set()
+    assert faults(lambda p: box(450)) == {("PARAMETER_FROZEN", "ring", "lining")}
+    assert faults(lambda p: box(p["lining"], x=p["bolt"] / 1e4)) == {("PARAMETER_LEAKS", "ring", "bolt")}
+
+
+@pytest.mark.parametrize(
+    ("formula", "result"),
+    [
+        ("=VLOOKUP(B1,D1:F15,3,FALSE)/10", 301.5),
+        # Only the steps of the plan fall into this window, so the cases must notice it themselves.
+        ("=VLOOKUP(B1,D1:F15,2,FALSE)+IF(AND(F15>3070,F15<3200),50,0)", 450),
+    ],
+)
+def test_a_lookup_that_does_follow_a_parameter_raises_no_alarm(tmp_path, formula, result):
+    project = lookup_gate(tmp_path, formula, result)
+    cases = plan_cases(*project[:3], True)
+    assert any(move.parameters == ("bolt", "lining") for case in cases for move in case.moves.values())
+    sound = run_function(
+        project, lambda p, *_: {"ring": box(p["lining"]), "rod": box(p["bolt"])}, cases=cases
+    )
+    assert sound.findings == ()

@@ -18,7 +18,7 @@ from tests.support import set_cell
 
 @given(st.dictionaries(st.integers(0, 2**12), st.integers(0, 2**12), max_size=20))
 def test_every_demand_is_met(demands):
-    pools = cover(demands)
+    pools = cover(demands, 23)
     for quiet, wanted in demands.items():
         for lever in (1 << n for n in range(13) if (wanted & ~quiet) >> n & 1):
             assert any(pool & lever and not pool & quiet for pool in pools)
@@ -39,6 +39,43 @@ def test_200_parameters_take_at_most_25_regenerations_with_complete_controls(tmp
     for name in wiring.names:
         values = [case.values["main"][name] for case in cases]
         assert (min(values), max(values)) == (500, 1500) if keys else min(values) < TODAY < max(values)
+
+
+def one_sided_controls(project):
+    """Each (part, parameter) whose control no frame sees going both up and down."""
+    cases = plan_cases(*project[:3], False)
+    steps = [
+        {name: value > TODAY for name, value in values.items() if value != TODAY}
+        for case in cases
+        for values in case.values.values()
+    ]
+    pairs = set()
+    for part, terms in project.gate.contract.parts.items():
+        for free in (terms.drivers, *(set(dimension.names) for dimension in terms.dimensions.values())):
+            seen = {way for step in steps if free.isdisjoint(step) for way in step.items()}
+            pairs |= {(part, name) for name, up in seen if (name, not up) not in seen}
+    return pairs, len(cases)
+
+
+@pytest.mark.parametrize(
+    ("size", "options", "most", "complete"),
+    [
+        (12, {}, 25, True),
+        (60, {}, 25, False),
+        (60, {"frames": 2}, 25, True),
+        (60, {"more": "[mutation]\nregenerations = 60"}, 60, True),
+    ],
+)
+def test_controls_go_both_ways_or_the_verdict_says_which_do_not(tmp_path, size, options, most, complete):
+    wiring = RandomWiring(size, size, size, fewest=3)
+    project = wiring.project(tmp_path, **options)
+    pairs, regenerations = one_sided_controls(project)
+    said = [line for line in run_function(project, wiring.build).measured.not_checked if "one side" in line]
+    assert regenerations <= most
+    assert (not pairs, not said) == (complete, complete)
+    if pairs:
+        assert "{1} on {0}".format(*min(pairs)) in said[0]
+        assert f"{len(pairs) - 3} more" in said[0]
 
 
 def one_at_a_time(names):

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from math import sqrt
-from typing import Literal
+from typing import Annotated, Literal
 
+import msgspec
 from msgspec.structs import replace
 
 from sectiongate.contract.expressions import Formula, Values, expression
@@ -75,6 +76,8 @@ class Geometry(Terms):
 
 class Mutation(Terms):
     skip: Words | None = None
+    # Up to this many are spent on running every control both ways: an hour for a real model.
+    regenerations: Annotated[int, msgspec.Meta(ge=4, le=1000)] = 25
 
 
 class Dimension(Terms):
@@ -168,7 +171,14 @@ class PartTerms(Terms):
 
     @property
     def condition_names(self) -> tuple[str, ...]:
-        return tuple(reference.name for reference in parameters_in(self.when))
+        """The parameters that say whether the part exists."""
+        return tuple(dict.fromkeys(name for formula in self.conditions for name in expression(formula).names))
+
+    @property
+    def conditions(self) -> tuple[Formula, ...]:
+        """The part exists where none of these is zero. With a count of none, there is nothing to make."""
+        count = self.count.equals if isinstance(self.count, Dimension) else None
+        return tuple(formula for formula in (self.when, count) if formula is not None)
 
     def in_frame(self, frame_name: str) -> bool:
         return not self.frames or any(
@@ -177,4 +187,4 @@ class PartTerms(Terms):
 
     def expected_in(self, frame_name: str, values: Values) -> bool:
         """Whether the model must make this part. A condition with no answer does not excuse it."""
-        return self.in_frame(frame_name) and (self.when is None or expression(self.when).value(values) != 0)
+        return self.in_frame(frame_name) and all(expression(c).value(values) != 0 for c in self.conditions)

@@ -1,6 +1,7 @@
 """Curves, parts and frames: immutable, in millimetres, x to the right and y up."""
 
-from math import atan2, ceil, cos, hypot, sin, sqrt, tau
+from collections.abc import Iterable, Sequence
+from math import atan2, ceil, cos, hypot, pi, sin, sqrt, tau
 from typing import NamedTuple
 
 import msgspec
@@ -94,6 +95,32 @@ def ends(curve: Curve) -> tuple[Point, Point]:
     return point, point
 
 
+class Bounds(NamedTuple):
+    min_x: float
+    min_y: float
+    max_x: float
+    max_y: float
+
+
+def bounds_of(curves: Iterable[Curve]) -> Bounds:
+    """Of at least one curve. Exact for arcs."""
+    xs, ys = zip(*[point for curve in curves for point in _extremes(curve)], strict=True)
+    return Bounds(min(xs), min(ys), max(xs), max(ys))
+
+
+def _extremes(curve: Curve) -> Sequence[Point]:
+    if isinstance(curve, Polyline):
+        return curve.points
+    if isinstance(curve, Circle):
+        (x, y), radius = curve.center, curve.radius_mm
+        return (x - radius, y - radius), (x + radius, y + radius)
+    (x, y), radius, start_rad, turn_rad = sweep(curve)
+    lowest_rad = min(start_rad, start_rad + turn_rad)
+    compass = ((x + radius, y), (x, y + radius), (x - radius, y), (x, y - radius))
+    passed = [point for n, point in enumerate(compass) if (n * pi / 2 - lowest_rad) % tau <= abs(turn_rad)]
+    return [curve.start, curve.end, *passed]
+
+
 # Keeps a model in the wrong unit from asking for millions of points.
 MAX_CHORDS = 20_000
 
@@ -106,4 +133,6 @@ def flatten(curve: Curve, sag_mm: float) -> tuple[Point, ...]:
     chord_rad = min(sqrt(8 * sag_mm / arc.radius_mm), tau / 8)
     count = min(max(2, ceil(abs(arc.turn_rad) / chord_rad)), MAX_CHORDS)
     first, last = ends(curve)
-    return (first, *(arc.point(step / count) for step in range(1, count)), last)
+    (x, y), radius_mm, start_rad, turn_rad = arc
+    angles = [start_rad + step / count * turn_rad for step in range(1, count)]
+    return (first, *[(x + radius_mm * cos(angle), y + radius_mm * sin(angle)) for angle in angles], last)

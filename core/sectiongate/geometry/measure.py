@@ -3,22 +3,14 @@
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import pairwise
-from math import dist, fsum, pi, sin, tau
-from typing import NamedTuple
+from math import dist, fsum, sin
 
 from sectiongate.geometry.circles import circle_of
-from sectiongate.geometry.curves import Circle, Curve, Part, Point, Polyline, ends, sweep
+from sectiongate.geometry.curves import Bounds, Circle, Curve, Part, Point, Polyline, bounds_of, ends, sweep
 from sectiongate.geometry.topology import Chain, chains, members
 
 # How far from one circle a part may stray and still have a radius: the default for a dimension.
 ON_CIRCLE_MM = 0.5
-
-
-class Bounds(NamedTuple):
-    min_x: float
-    min_y: float
-    max_x: float
-    max_y: float
 
 
 _OF_BOUNDS: dict[str, Callable[[Bounds], float]] = {
@@ -44,6 +36,8 @@ PROPERTIES: dict[str, str] = dict.fromkeys([*_OF_BOUNDS, *_OF_CIRCLE, "length"],
 }
 
 
+# Each figure is wanted by several checks, and by the search for follow-ups before them.
+@lru_cache(maxsize=2**17)
 def measure(part: Part, property_name: str) -> float | None:
     """None when the part is empty, or lies on no one circle, or encloses no area."""
     if not part.curves:
@@ -66,18 +60,7 @@ def accuracy_mm(part: Part) -> float:
 @lru_cache(maxsize=8192)
 def bounds(part: Part) -> Bounds:
     """Of a part with at least one curve. Exact for arcs."""
-    xs, ys = zip(*[point for curve in part.curves for point in _extremes(curve)], strict=True)
-    return Bounds(min(xs), min(ys), max(xs), max(ys))
-
-
-def _extremes(curve: Curve) -> tuple[Point, ...]:
-    if isinstance(curve, Polyline):
-        return curve.points
-    (x, y), radius, start_rad, turn_rad = sweep(curve)
-    lowest_rad = min(start_rad, start_rad + turn_rad)
-    compass = ((x + radius, y), (x, y + radius), (x - radius, y), (x, y - radius))
-    passed = (point for n, point in enumerate(compass) if (n * pi / 2 - lowest_rad) % tau <= abs(turn_rad))
-    return (*ends(curve), *passed)
+    return bounds_of(part.curves)
 
 
 def curve_length_mm(curve: Curve) -> float:
@@ -91,7 +74,6 @@ def length_mm(part: Part) -> float:
     return fsum(map(curve_length_mm, part.curves))
 
 
-@lru_cache(maxsize=8192)
 def area_mm2(part: Part) -> float | None:
     """Loops less their holes. None if anything is open, or a loop crosses itself or another."""
     from sectiongate.geometry.shapes import nesting_depths

@@ -10,8 +10,6 @@ from operator import or_
 from random import Random
 
 _RESTARTS = 6
-# With the baseline and its repeat this is 25 regenerations, an hour for a real model.
-AFFORDABLE_CASES = 23
 _ROUNDS, _ROUNDS_WHEN_JUST_OVER = 4, 30
 
 
@@ -26,24 +24,27 @@ def mask_of(levers: Iterable[int]) -> int:
     return sum(1 << lever for lever in levers)
 
 
-def cover(demands: Mapping[int, int]) -> list[int]:
-    """Pools that meet every demand. The same on every platform."""
-    left = _unmet(demands, [])
+def cover(demands: Mapping[int, int], affordable: int) -> list[int]:
+    """Pools that meet every demand, the same on every platform. Most effort goes into being `affordable`."""
+    left = unmet(demands, [])
     # Only random() is promised to give the same sequence in every version of Python.
     chance = Random(0)
     pools = []
     while left:
-        search = _Search(left)
-        pool = max((search.climb(chance) for _ in range(_RESTARTS)), key=search.score)
-        pools.append(pool)
-        left = _unmet(left, [pool])
-    while len(pools) > 1 and (fewer := _reworked(demands, pools[:-1], chance)):
+        pools.append(pool := best_pool(left, chance))
+        left = unmet(left, [pool])
+    while len(pools) > 1 and (fewer := _reworked(demands, pools[:-1], chance, affordable)):
         pools = fewer
     alone = [1 << lever for lever in bits(reduce(or_, pools, 0))]
     return pools if len(pools) < len(alone) else alone
 
 
-def _unmet(demands: Mapping[int, int], pools: Sequence[int]) -> dict[int, int]:
+def best_pool(demands: Mapping[int, int], chance: Random) -> int:
+    search = _Search(demands)
+    return max((search.climb(chance) for _ in range(_RESTARTS)), key=search.score)
+
+
+def unmet(demands: Mapping[int, int], pools: Sequence[int]) -> dict[int, int]:
     left = {}
     for quiet, wanted in demands.items():
         rest = wanted & ~quiet
@@ -55,14 +56,16 @@ def _unmet(demands: Mapping[int, int], pools: Sequence[int]) -> dict[int, int]:
     return left
 
 
-def _reworked(demands: Mapping[int, int], pools: list[int], chance: Random) -> list[int] | None:
+def _reworked(
+    demands: Mapping[int, int], pools: list[int], chance: Random, affordable: int
+) -> list[int] | None:
     """Improves each pool in turn, for what the others leave to it, until they meet every demand."""
-    just_over = AFFORDABLE_CASES <= len(pools) < AFFORDABLE_CASES + 3
+    just_over = affordable <= len(pools) < affordable + 3
     for _ in range(_ROUNDS_WHEN_JUST_OVER if just_over else _ROUNDS):
         for number, pool in enumerate(pools):
-            left = _unmet(demands, pools[:number] + pools[number + 1 :])
+            left = unmet(demands, pools[:number] + pools[number + 1 :])
             pools[number] = _Search(left).climb(chance, pool)
-            if not _unmet(left, [pools[number]]):
+            if not unmet(left, [pools[number]]):
                 return [pool for pool in pools if pool]
     return None
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from sectiongate.contract.parts import PartTerms
-from sectiongate.models.cover import bits
+from sectiongate.models.cover import bits, mask_of
 from sectiongate.models.levers import Panel
 
 
@@ -16,13 +16,21 @@ class Demands:
         self.wanted: dict[int, int] = defaultdict(int)  # by the levers that must be quiet meanwhile
         self.must_move: dict[int, int] = defaultdict(int)  # those of `wanted` that come from moves_with
         self.partners: dict[int, int] = defaultdict(int)  # for each lever, those that shape a part with it
+        # Counts and choices take the same step in every frame, so a step does not tell whose it is.
+        self.whole = mask_of(
+            n for n, (_, _, knobs) in enumerate(panel.levers) if knobs[0].options or knobs[0].grain
+        )
+        self.staggered = 0  # those that must also change in only some frames at a time
 
     def add_part(self, part: PartTerms, *, controls: bool) -> None:
         drivers, condition = self._mask(part.drivers), self._mask(part.condition_names)
         for lever in bits(drivers):
             self.partners[lever] |= drivers & ~(1 << lever)
+        self.staggered |= self.whole & drivers & ~condition
         if controls:
             self.wanted[drivers] |= self.everything
+            # With no amount stated, a part that follows its neighbour's cell moves as well as a sound one.
+            self.staggered |= self._mask(part.moves_with) | self._mask(part.may_move_with) & self._unproven
         for dimension in part.dimensions.values():
             named = self._mask(dimension.names) | condition
             self._apart(named, named)

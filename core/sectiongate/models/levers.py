@@ -7,7 +7,7 @@ A parameter on a formula follows the levers of the cells that the formula rests 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import reduce
-from math import inf
+from math import inf, isfinite
 from operator import or_
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from sectiongate.contract.parameters import Parameter
 from sectiongate.contract.parts import Dimension
 from sectiongate.contract.schema import Gate
 from sectiongate.evidence.inputs import Inputs, Value
-from sectiongate.evidence.runs import Address, Stored
+from sectiongate.evidence.runs import Address, Move, Stored
 from sectiongate.models.copies import BookCopies
 from sectiongate.sources.library import Sources
 from sectiongate.sources.numbers import SWITCH_WORDS, fold, is_number, read_number
@@ -28,6 +28,8 @@ FrameValues = dict[str, dict[str, float | str]]
 _MOST_INPUTS_TRIED, _MOST_INPUTS_MOVED = 12, 4
 # A formula's input that is a small whole number may be a count or a flag, which a fraction would break.
 _LARGEST_COUNT = 20
+# Shares of a cell's value by which it is changed, to see whether a lookup heeds it.
+_PROBES = (0.0137, -0.43, 0.79)
 
 
 class Knob(NamedTuple):
@@ -94,6 +96,9 @@ class Panel:
             if parse_cell(cell) in sources.workbook(source).sheet(sheet).formulas:
                 cells = self._books.editor(source).inputs_of((sheet, cell))
                 self._rests_on[source, sheet, cell] = [(source, *input_cell) for input_cell in cells]
+        # For each formula, the cells that it follows: those of other parameters, and later its free inputs.
+        self._follows = {f: [c for c in cells if c in self._readers] for f, cells in self._rests_on.items()}
+        self._narrow_lookups()
         self.levers = self._levers(through_workbook)
         self._masks: dict[str, int] = defaultdict(int)
         for position, lever in enumerate(self.levers):
@@ -120,6 +125,45 @@ class Panel:
                 values[frame][name] = value
         return values
 
+    def credited(self, moves: dict[str, Move], before: FrameValues, after: FrameValues) -> dict[str, Move]:
+        """`moves`, naming also any lookup that changed under them though it was not seen to follow them."""
+        named = {name for move in moves.values() for name in move.parameters}
+        for address, cells in self._rests_on.items():
+            for frame, name, _ in self._readers[address]:
+                if name not in named and before[frame][name] != after[frame][name]:
+                    named.add(name)
+                    moves = moves | {
+                        lever: Move(parameters=tuple(sorted((*move.parameters, name))), cells=move.cells)
+                        for lever, move in moves.items()
+                        if any(cell in cells for cell, _ in move.cells)
+                    }
+        return moves
+
+    def _narrow_lookups(self) -> None:
+        """A lookup rests on a whole table, and follows only those parameters in it that change its result."""
+        lookups = [address for address, cells in self._rests_on.items() if len(cells) > _MOST_INPUTS_TRIED]
+        knobs: dict[str, list[Knob]] = defaultdict(list)
+        for cell in dict.fromkeys(cell for address in lookups for cell in self._follows[address]):
+            knobs[self._readers[cell][0][1]].append(self._knob(cell))
+        heeded = set(self._heeded(lookups, list(knobs.values())))
+        for address in lookups:
+            self._follows[address] = [cell for cell in self._follows[address] if (address, cell) in heeded]
+
+    def _heeded(self, lookups: list[Address], groups: list[list[Knob]]) -> Iterator[tuple[Address, Address]]:
+        """Each lookup with the cells of each group that changes it. Groups are halved until one is left."""
+        knobs, stirred = [knob for group in groups for knob in group], set[Address]()
+        for turn in range(max((max(len(knob.options), len(_PROBES)) for knob in knobs), default=0)):
+            results = self._books.recalculated({k.address: _probe(k, turn, n) for n, k in enumerate(knobs)})
+            for address in lookups:
+                today = self._readers[address][0][2]
+                if address in results and _read(results[address], today) != today.value:
+                    stirred.add(address)
+        if len(groups) == 1:
+            yield from ((address, knob.address) for address in stirred for knob in knobs)
+        elif stirred:
+            for half in (groups[: len(groups) // 2], groups[len(groups) // 2 :]):
+                yield from self._heeded(sorted(stirred), half)
+
     def _levers(self, through_workbook: bool) -> tuple[Lever, ...]:
         groups: dict[str, dict[Address, Knob]] = defaultdict(dict)
         behind_formulas = self._behind_formulas(through_workbook)
@@ -132,7 +176,8 @@ class Panel:
             groups[name][knob.address] = knob
         followers: dict[Address, set[str]] = defaultdict(set)
         for address, readers in self._readers.items():
-            for cell in (address, *self._rests_on.get(address, ())):
+            cells = self._rests_on.get(address, [])
+            for cell in (address, *(self._follows[address] if len(cells) > _MOST_INPUTS_TRIED else cells)):
                 followers[cell].update(name for _, name, _ in readers)
         return tuple(
             Lever(name, tuple(sorted(set().union(*(followers[cell] for cell in knobs)))), (*knobs.values(),))
@@ -192,10 +237,9 @@ class Panel:
         """
         candidates: dict[Address, list[Address]] = {}
         for address, cells in self._rests_on.items():
-            follows = any(cell in self._readers for cell in cells)
             knob = self._knob(address)
-            movable = (follows or through_workbook) and not (knob.options or knob.grain)
-            candidates[address] = self._free_numbers(cells) if movable else []
+            movable = (self._follows[address] or through_workbook) and not (knob.options or knob.grain)
+            candidates[address] = self._free_numbers(address, cells) if movable else []
         found: dict[Address, list[Knob]] = defaultdict(list)
         taken: set[Address] = set()
         for name in sorted(self._gate.contract.parameters):
@@ -208,9 +252,12 @@ class Panel:
                 }
                 for address, knob in self._tried(trial):
                     found[address].append(knob)
+                    if self._is_looked_up(address, knob.address):
+                        candidates[address] = []
         knobs = []
-        for address, cells in list(self._rests_on.items()):
-            if not found[address] and not any(cell in self._readers for cell in cells):
+        for address in candidates:
+            self._follows[address] += [knob.address for knob in found[address]]
+            if not self._follows[address]:
                 del self._rests_on[address]
             for number, knob in enumerate(found[address], 1):
                 if knob.address not in taken:
@@ -218,11 +265,18 @@ class Panel:
                     knobs.append((f"{knob.parameter} (input {number})", knob))
         return knobs
 
-    def _free_numbers(self, cells: list[Address]) -> list[Address]:
+    def _is_looked_up(self, formula: Address, cell: Address) -> bool:
+        return len(self._rests_on[formula]) > _MOST_INPUTS_TRIED and self._stored(cell) == self._stored(
+            formula
+        )
+
+    def _free_numbers(self, formula: Address, cells: list[Address]) -> list[Address]:
+        """The likeliest first: in a table, the cells that hold the formula's result."""
         numbers = {cell: stored for cell in cells if isinstance(stored := self._stored(cell), float)}
         free = [cell for cell in numbers if cell not in self._readers]
         sizes = [cell for cell in free if abs(numbers[cell]) > _LARGEST_COUNT or numbers[cell] % 1]
-        return sizes if sizes or len(free) < len(numbers) else free
+        likely = [cell for cell in free if self._is_looked_up(formula, cell)]
+        return list(dict.fromkeys([*likely, *(sizes if sizes or len(free) < len(numbers) else free)]))
 
     def _stored(self, cell: Address) -> Stored | None:
         return self._books.editor(cell[0]).stored(cell[1:])
@@ -243,6 +297,16 @@ class Panel:
                 slope = float(f"{2 * nudges[cell] / (up - down):.9g}")
                 offset = stored[cell] - float(knob.today) * slope
                 yield address, knob._replace(address=cell, stored_per_value=slope, stored_offset=offset)
+
+
+def _probe(knob: Knob, turn: int, position: int) -> Stored:
+    """Another legal value. It differs with `position`, so that equal cells do not cancel out."""
+    if knob.options:
+        return knob.stored(knob.options[turn % len(knob.options)])
+    today, share = float(knob.today), _PROBES[turn % len(_PROBES)]
+    end = knob.high if share > 0 else knob.low
+    value = end if turn and isfinite(end) else today + (abs(today) or 1) * share * (1 + position % 89 / 89)
+    return knob.stored(round(value / knob.grain) * knob.grain if knob.grain else value)
 
 
 def _merged(groups: dict[str, dict[Address, Knob]]) -> Iterator[tuple[str, dict[Address, Knob]]]:

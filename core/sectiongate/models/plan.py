@@ -15,7 +15,7 @@ from sectiongate.models.copies import changed_cells
 from sectiongate.models.cover import bits, mask_of
 from sectiongate.models.demands import Demands
 from sectiongate.models.levers import Panel
-from sectiongate.models.schedule import option_count, schedule
+from sectiongate.models.schedule import Setting, option_count, schedule
 from sectiongate.models.steps import Level
 from sectiongate.models.turning import CaseMaker
 from sectiongate.models.variants import variants
@@ -54,9 +54,11 @@ class Plan:
         """A follow-up: `case` with only some of its moves. None if a formula then has no result."""
         moves = {name: move for name, move in case.moves.items() if name in levers}
         values = self._panel.values(changed_cells(case.held, moves))
-        return (
-            None if values is None else replace(case, id=case_id, values=values, moves=moves, follows=case.id)
-        )
+        if values is None:
+            return None
+        start = next(planned for planned in self.cases if planned.id == case.against)
+        moves = self._panel.credited(moves, start.values, values)
+        return replace(case, id=case_id, values=values, moves=moves, follows=case.id)
 
 
 def _mutations(contract: Contract, maker: CaseMaker) -> list[Case]:
@@ -64,7 +66,7 @@ def _mutations(contract: Contract, maker: CaseMaker) -> list[Case]:
     parts = {name: part for name, part in contract.parts.items() if not part.unchecked}
     unproven = ~panel.mask(name for part in parts.values() for name in part.drivers - {*part.may_move_with})
     demands = Demands(panel, unproven)
-    demands.wanted[0] = demands.everything
+    demands.wanted[0], demands.staggered = demands.everything, demands.whole
     for part in parts.values():
         demands.add_part(part, controls=True)
     if parts_without_controls(contract):
@@ -72,15 +74,21 @@ def _mutations(contract: Contract, maker: CaseMaker) -> list[Case]:
         # must a choice, each of whose values has to make a difference somewhere.
         demands.add_alone(panel.mask(contract.parameters.keys() - used_by_rules(contract)) & unproven)
         demands.add_alone(mask_of(n for n, lever in enumerate(panel.levers) if option_count(lever) > 2))
-    cases: list[Case] = []
-    _add_pools(cases, maker, demands)
+    affordable = contract.mutation.regenerations - 2  # besides the baseline and its repeat
+    later = []
     for variant in variants(maker, parts):
-        start = replace(maker.case(variant.setting), id=_next_id(cases))
-        cases.append(start)
-        demands = Demands(panel, unproven)
+        own = Demands(panel, unproven)
         for name, controls in variant.parts.items():
-            demands.add_part(parts[name], controls=controls)
-        _add_pools(cases, maker.starting_from(start), demands)
+            own.add_part(parts[name], controls=controls)
+        later.append((variant.setting, own))
+    # What the variants will need is not spent on second directions.
+    needed = sum(1 + len(schedule(maker.levers, own, affordable, 0)) for _, own in later)
+    cases: list[Case] = []
+    _add_cases(cases, maker, schedule(maker.levers, demands, affordable, affordable - needed))
+    for setting, own in later:
+        cases.append(start := replace(maker.case(setting), id=_next_id(cases)))
+        from_there = maker.starting_from(start)
+        _add_cases(cases, from_there, schedule(from_there.levers, own, affordable, 0))
     for name in contract.parameters:
         _add_longer_steps(cases, maker, name)
     return cases
@@ -90,8 +98,8 @@ def _next_id(cases: list[Case]) -> str:
     return f"case {len(cases) + 1}"
 
 
-def _add_pools(cases: list[Case], maker: CaseMaker, demands: Demands) -> None:
-    for setting in schedule(maker.levers, demands):
+def _add_cases(cases: list[Case], maker: CaseMaker, settings: list[Setting]) -> None:
+    for setting in settings:
         if (case := maker.case(setting, _next_id(cases))).moves:
             cases.append(case)
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +15,9 @@ from sectiongate.errors import GateError, listed
 from sectiongate.evidence.inputs import Inputs
 from sectiongate.evidence.readings import BASELINE, Fault
 from sectiongate.evidence.runs import Case, Recording, Run
-from sectiongate.files import hash_value, read_text
-from sectiongate.geometry.curves import Frame
-from sectiongate.geometry.snapshot import frames_data, parse_frames
+from sectiongate.files import hash_bytes, hash_value, read_text
+from sectiongate.geometry.curves import Frame, Part
+from sectiongate.geometry.snapshot import frames_data, parse_frames, part_data
 from sectiongate.models.hashes import declared_files, hash_model_file, relative_name
 from sectiongate.models.plan import Plan, baseline_case
 from sectiongate.models.snapshots import decode_snapshot
@@ -111,7 +112,11 @@ def _differences(
         if (before := baseline.get(name)) is None:
             changed[name] = frame
         elif frame != before:
-            parts = {key: part for key, part in frame.parts.items() if part != before.parts.get(key)}
+            parts = {
+                key: part
+                for key, part in frame.parts.items()
+                if (old := before.parts.get(key)) is not part and old != part
+            }
             changed[name] = msgspec.structs.replace(frame, parts=parts)
             if lost := sorted(before.parts.keys() - frame.parts.keys()):
                 lost_parts[name] = lost
@@ -121,10 +126,15 @@ def _differences(
 def geometry_hash(recording: Recording) -> str:
     baseline = recording.baseline.frames
     cases = [(run.case.id, run.error, _differences(run, baseline)) for run in recording.runs[1:]]
-    return hash_value([baseline, cases])
+    # Spelling every coordinate out as JSON would take several times as long.
+    return hash_bytes(msgspec.msgpack.encode([baseline, cases], order="sorted"))
 
 
 def encode_recording(gate: Gate, inputs: Inputs, recording: Recording) -> bytes:
+    @cache
+    def spelled(part: Part) -> msgspec.Raw:
+        return msgspec.Raw(msgspec.json.encode(part_data(part), order="sorted"))
+
     baseline, cases = recording.baseline.frames, []
     for run in recording.runs[1:]:
         changed, lost_frames, lost_parts = _differences(run, baseline)
@@ -135,7 +145,7 @@ def encode_recording(gate: Gate, inputs: Inputs, recording: Recording) -> bytes:
                 follows=run.case.follows,
                 levers=tuple(run.case.moves) if run.case.follows else (),
                 error=run.error,
-                frames=frames_data(changed),
+                frames=frames_data(changed, spelled),
                 lost_frames=tuple(lost_frames),
                 lost_parts=lost_parts,
             )
@@ -152,7 +162,7 @@ def encode_recording(gate: Gate, inputs: Inputs, recording: Recording) -> bytes:
         "schema": 1,
         "units": "mm",
         "provenance": provenance,
-        "frames": frames_data(baseline),
+        "frames": frames_data(baseline, spelled),
         "cases": cases,
     }
     return msgspec.json.encode({**data, "seal": hash_value(data)})

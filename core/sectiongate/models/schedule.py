@@ -1,36 +1,120 @@
 """Gives each lever of each pool a level, and adds cases until every level has been tried."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from math import inf
+from random import Random
 
-from sectiongate.models.cover import AFFORDABLE_CASES, bits, cover, mask_of
+from sectiongate.models.cover import best_pool, bits, cover, mask_of, unmet
 from sectiongate.models.demands import Demands
 from sectiongate.models.levers import Lever
-from sectiongate.models.steps import DOWN, UP, Level, range_end
+from sectiongate.models.steps import DOWN, UP, Level, range_end, stagger_turns
 
 Setting = dict[int, Level]  # by the lever's position
 
 
-def schedule(levers: Sequence[Lever], demands: Demands) -> list[Setting]:
-    """Every pool in both directions, if that is affordable. Otherwise every lever still goes both ways."""
-    pools = cover(demands.wanted)
-    if 2 * len(pools) <= AFFORDABLE_CASES:
-        return _Schedule(levers, demands, [pool for pool in pools for _ in range(2)]).settings
-    settings = _Schedule(levers, demands, pools).settings
-    # Only a lever that has the part to itself shows whether moves_with holds in that direction.
-    for level in (UP, DOWN):
-        unseen = dict(demands.must_move)
-        for setting in settings:
-            pool = mask_of(setting)
-            going = mask_of(lever for lever, taken in setting.items() if _goes(taken, level.number))
-            unseen = {quiet: left if quiet & pool else left & ~going for quiet, left in unseen.items()}
-        more = cover(unseen)[: max(AFFORDABLE_CASES - len(settings), 0)]
-        settings += [dict.fromkeys(bits(pool), level) for pool in more]
+def schedule(levers: Sequence[Lever], demands: Demands, affordable: int, spare: int) -> list[Setting]:
+    """Every pool in both directions, if that is `affordable`. Otherwise every lever still goes both ways.
+
+    While there are fewer than `spare` cases, more are added for the directions and choices that are missing.
+    """
+    pools, staggers = cover(demands.wanted, affordable), _staggers(levers, demands)
+    twice = 2 * len(pools) <= affordable
+    settings = _Schedule(levers, demands, [pool for pool in pools for _ in range(1 + twice)]).settings
+    # A clamp under moves_with is likelier than a leak to one side, so it comes first. Where the plan is past
+    # its budget anyway, it is looked for whatever that takes.
+    spare -= len(staggers)
+    _add_missing_ways(settings, levers, demands.must_move, spare if len(settings) <= spare else inf)
+    if not twice:
+        settings = [{n: _mixed(levers[n], level) for n, level in setting.items()} for setting in settings]
+    _add_missing_ways(settings, levers, demands.wanted, spare)
+    return settings + staggers
+
+
+def _mixed(lever: Lever, level: Level) -> Level:
+    """Frames that go opposite ways show both directions in one case. The ends of a range keep to theirs."""
+    mixes = level.kind == "step" and len(lever.knobs) > 1 and levels_of(lever) == [UP, DOWN]
+    return Level("mixed", level.number) if mixes else level
+
+
+def _ways(level: Level) -> tuple[Level, ...]:
+    if level.kind == "turn":
+        return (level,)
+    return (UP, DOWN) if level.kind == "mixed" else (Level("step", level.number),)
+
+
+def _add_missing_ways(
+    settings: list[Setting], levers: Sequence[Lever], demands: Mapping[int, int], most: float
+) -> None:
+    """Each demand is to be met with its lever going up, going down, and at each of its choices."""
+    if len(settings) >= most or not demands:
+        return
+    able: dict[Level, int] = defaultdict(int)
+    for position, lever in enumerate(levers):
+        for way in levels_of(lever) if option_count(lever) else _directions(lever):
+            able[way] |= 1 << position
+    missing = {
+        way: unmet({q: wanted & mask for q, wanted in demands.items()}, []) for way, mask in able.items()
+    }
+
+    def strike(setting: Setting) -> None:
+        pool = mask_of(setting)
+        for way, left in missing.items():
+            going = mask_of(lever for lever, level in setting.items() if way in _ways(level))
+            missing[way] = {q: rest for q, w in left.items() if (rest := w if q & pool else w & ~going)}
+
+    for setting in settings:
+        strike(setting)
+    chance = Random(0)
+    while len(settings) < most and any(missing.values()):
+        anyhow: dict[int, int] = defaultdict(int)
+        for left in missing.values():
+            for quiet, wanted in left.items():
+                anyhow[quiet] |= wanted
+        pool = best_pool(anyhow, chance)
+        votes = Counter(
+            (lever, way)
+            for way, left in missing.items()
+            for quiet, wanted in left.items()
+            for lever in bits(0 if quiet & pool else wanted & pool)
+        )
+        settings.append({lever: way for (lever, way), _ in reversed(votes.most_common())})
+        strike(settings[-1])
+
+
+def _directions(lever: Lever) -> list[Level]:
+    """Those in which some knob has room."""
+    return [
+        way
+        for way in (UP, DOWN)
+        if any(knob.today != (knob.high if way == UP else knob.low) for knob in lever.knobs)
+    ]
+
+
+def _staggers(levers: Sequence[Lever], demands: Demands) -> list[Setting]:
+    """Cases in which only some frames change, so that one which reads another's cells moves out of turn."""
+    groups: dict[tuple[str, ...], int] = defaultdict(int)
+    for lever in bits(demands.staggered):
+        if len(knobs := levers[lever].knobs) > 1:
+            groups[tuple(knob.frame for knob in knobs)] |= 1 << lever
+    # Levers that divide the frames in different ways would leave a part that they share no turn to rest.
+    batches: list[int] = []
+    for group in groups.values():
+        free = (
+            n for n, batch in enumerate(batches) if not any(demands.partners[b] & batch for b in bits(group))
+        )
+        if (number := next(free, None)) is None:
+            batches.append(group)
+        else:
+            batches[number] |= group
+    settings: list[Setting] = []
+    for batch in batches:
+        by_turn: dict[int, Setting] = defaultdict(dict)
+        for lever in bits(batch):
+            for turn in set().union(*stagger_turns(len(levers[lever].knobs))):
+                by_turn[turn][lever] = Level("stagger", turn)
+        settings += [by_turn[turn] for turn in sorted(by_turn)]
     return settings
-
-
-def _goes(level: Level, sign: int) -> bool:
-    return level.kind == "turn" or (level.kind != "stagger" and level.number == sign)
 
 
 def option_count(lever: Lever) -> int:
@@ -61,11 +145,6 @@ class _Schedule:
                 self.settings.append(setting)
         while any(self._pending.values()):
             self.settings.append(self._top_up())
-        # Counts and choices take the same step in every frame, so only some frames move in these.
-        whole = [lever for lever in used if option_count(levers[lever]) or levers[lever].knobs[0].grain]
-        for bit in range(max(((len(levers[lever].knobs) - 1).bit_length() for lever in whole), default=0)):
-            staggered = (lever for lever in whole if len(levers[lever].knobs) > 1 << bit)
-            self.settings.append(dict.fromkeys(staggered, Level("stagger", bit)))
 
     def _for_pool(self, pool: int) -> Setting:
         setting, at_ends = {}, 0

@@ -1,7 +1,9 @@
 """How far a knob is turned. Only exact arithmetic and hashes decide, so a plan is the same everywhere."""
 
 from collections import defaultdict
-from math import ceil, floor, isfinite
+from functools import cache
+from itertools import combinations, count, islice
+from math import ceil, comb, floor, isfinite
 from typing import Literal, NamedTuple
 from zlib import crc32
 
@@ -15,7 +17,10 @@ from sectiongate.units import inner_unit
 _SHARE = 0.02
 _BASE_LIMITS = {"mm": (20.0, 100.0), "deg": (0.5, 2.0), "%": (0.002, 0.02), "": (0.02, 1e9)}
 _LARGEST_SHARE = 0.2  # when the dimensions follow a parameter so weakly that its step must grow
-_CLEAR = 10  # times the response tolerance
+# The dimension that follows a parameter most strongly should change by this many response tolerances.
+_CLEAR = 10
+# The others need only be told from frozen: a step that is long enough for them may be no legal design.
+_VISIBLE = 3  # times the tighter of their tolerances
 _TOWARD_ZERO = 0.45  # of the value, so that a size stays a size
 # A length that ends so, in mm, is at least 0.7 mm off every grid of 2, 2.5, 5 or 10 mm.
 _OFF_GRID_MM = (0.7, 1.3, 3.3, 6.7, 8.7, 9.3)
@@ -24,20 +29,30 @@ _OFF_GRID_MM = (0.7, 1.3, 3.3, 6.7, 8.7, 9.3)
 class Level(NamedTuple):
     """One way to turn every knob of a lever."""
 
-    kind: Literal["step", "end", "turn", "pick", "stagger"]
-    # step: how many usual steps up. end: +1 or -1. turn: how many options onward. pick: which option.
-    # stagger: which bit of a knob's position says whether it moves, which tells a frame from the others.
+    kind: Literal["step", "mixed", "end", "turn", "pick", "stagger"]
+    # step: how many usual steps up. mixed: a step, which every second knob takes the other way.
+    # end: +1 or -1. turn: how many options onward. pick: which option. stagger: which of stagger_turns.
     number: int
 
 
 UP, DOWN = Level("step", 1), Level("step", -1)
 
 
-def shares(label: str, count: int) -> list[float]:
+def shares(label: str, number: int) -> list[float]:
     """Numbers in [0, 1) that differ with the label, and by at least 0.3 from one to the next."""
     mixed = crc32(label.encode()) * 2654435761 % 2**32
     start, stride = mixed / 2**32, 0.3 + 0.4 * (mixed % 9973) / 9973
-    return [(start + stride * position) % 1 for position in range(count)]
+    return [(start + stride * position) % 1 for position in range(number)]
+
+
+@cache
+def stagger_turns(knob_count: int) -> list[tuple[int, ...]]:
+    """For each knob, the turns in which it moves. Any knob stands still in some turn of any other.
+
+    Sets of one size never hold each other, and the middle size needs the fewest turns (Sperner's theorem).
+    """
+    turns = next(turns for turns in count() if comb(turns, turns // 2) >= knob_count)
+    return list(islice(combinations(range(turns), turns // 2), knob_count))
 
 
 def choose(knob: Knob, level: Level) -> float | str:
@@ -62,14 +77,14 @@ class Steps:
 
     def __init__(self, contract: Contract) -> None:
         self._units = {name: terms.unit for name, terms in contract.parameters.items()}
-        self._dimensions: dict[str, dict[Expression, float]] = defaultdict(dict)
+        self._dimensions: dict[str, dict[Expression, tuple[float, float]]] = defaultdict(dict)
         for part in contract.parts.values():
             for name, dimension in part.dimensions.items():
                 formula = expression(dimension.equals)
                 for parameter in formula.names if name != "area" else ():
-                    clear = max(_CLEAR * max(dimension.limits(name, None)), 1.0)
-                    known = self._dimensions[parameter]
-                    known[formula] = max(clear, known.get(formula, 0.0))
+                    limits, known = dimension.limits(name, None), self._dimensions[parameter]
+                    visible, clear = known.get(formula, (1.0, 1.0))
+                    known[formula] = max(visible, _VISIBLE * min(limits)), max(clear, _CLEAR * max(limits))
 
     def base(self, knob: Knob, values: Values) -> float:
         if knob.step or knob.options:
@@ -80,11 +95,17 @@ class Steps:
             least = max(min(least, size / 2), least / 4 if unit != "none" else 0.0)
         base = min(max(size * _SHARE, least), most)
         largest = max(size * _LARGEST_SHARE, base if size else base * 8)
-        for formula, clear in self._dimensions[knob.parameter].items():
-            while _change(formula, values, knob, base) < clear and base < largest:
-                if not _change(formula, values, knob, 2 * largest):
-                    break
-                base = min(base * 2, largest)
+        dimensions = self._dimensions[knob.parameter]
+        changes = {formula: _change(formula, values, knob, base) for formula in dimensions}
+        strongest = max(
+            dimensions, key=lambda formula: changes[formula] / dimensions[formula][1], default=None
+        )
+        for formula, (visible, clear) in dimensions.items():
+            wanted = clear if formula is strongest else visible
+            # One that even the largest step leaves alone, as in another branch, has no say.
+            if changes[formula] < wanted and _change(formula, values, knob, 2 * largest):
+                while base < largest and _change(formula, values, knob, base) < wanted:
+                    base = min(base * 2, largest)
         return base
 
     def stepped(self, knob: Knob, step: float, share: float) -> float:

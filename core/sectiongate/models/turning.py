@@ -14,7 +14,7 @@ from sectiongate.models.copies import changed_cells
 from sectiongate.models.cover import bits, mask_of
 from sectiongate.models.levers import FrameValues, Panel
 from sectiongate.models.schedule import Setting
-from sectiongate.models.steps import Level, Steps, choose, range_end, shares
+from sectiongate.models.steps import Level, Steps, choose, range_end, shares, stagger_turns
 
 _SIZES = ("width", "height", "radius", "diameter", "length", "area", "count")
 # When steps would make the contract itself impossible, they are shortened, and at last reversed.
@@ -61,6 +61,7 @@ class CaseMaker:
                 f"a parameter's formula gives an error after a change to {listed(moves)}.",
                 "Give those a smaller step, a range or choices that the workbook can calculate.",
             )
+        moves = self.panel.credited(moves, self.start.values, values)
         return Case(id=label, values=values, against=self.start.id, moves=moves, held=self.start.moves)
 
     def _move(self, position: int, level: Level, label: str, retreats: _Retreats) -> Move:
@@ -68,17 +69,19 @@ class CaseMaker:
         if position not in self._bases:
             self._bases[position] = [self._steps.base(knob, self.start.values[knob.frame]) for knob in knobs]
         bases, cells = self._bases[position], []
-        reach = level.number if level.kind in ("step", "end") else 1
+        reach = level.number if level.kind in ("step", "mixed", "end") else 1
         for place, share in enumerate(shares(f"{name} {label}", len(knobs))):
             knob = knobs[place]
-            if level.kind == "stagger" and not place >> level.number & 1:
+            if level.kind == "stagger" and level.number not in stagger_turns(len(knobs))[place]:
                 continue
             value: float | str | None
             if knob.options:
                 value = choose(knob, level)
             elif level.kind != "end" or (value := range_end(knob, reach)) is None:
                 step = bases[place] * reach * _RETREATS[retreats[position, knob.frame] if retreats else 0]
-                value = self._steps.stepped(knob, step, share)
+                value = self._steps.stepped(
+                    knob, -step if level.kind == "mixed" and place % 2 else step, share
+                )
             if value != knob.today:
                 cells.append((knob.address, knob.stored(value)))
         return Move(parameters=parameters, cells=tuple(cells))

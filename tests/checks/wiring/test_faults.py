@@ -1,5 +1,7 @@
 """Faults that do not show at today's values."""
 
+from itertools import permutations
+
 import pytest
 
 from sectiongate.gate.project import open_project
@@ -145,6 +147,46 @@ def test_a_frame_that_reads_another_frames_sheet(tmp_path, reads, keys):
     result = run_function(project, lambda _, frame, every: {"slab": box(every[reads.get(frame, frame)]["w"])})
     assert result.faults == {("WRONG_FRAME", "slab", "w")}
     assert [place.frame for place in result.findings[0].places] == list(reads)
+
+
+@pytest.mark.parametrize("key", ["moves_with", "may_move_with"])
+def test_a_frame_that_reads_another_where_no_amount_is_stated(tmp_path, key):
+    parts = {"slab": f'width = "w"\n{key} = ["x"]'}
+    project = open_project(write_gate(tmp_path, {"w": 1200, "x": 70}, parts, frames=5))
+    assert run_function(project, lambda p, *_: {"slab": box(p["w"], x=p["x"])}).findings == ()
+    for reader, read in permutations([f"S{n}" for n in range(5)], 2):
+
+        def build(p, frame, every, reader=reader, read=read):
+            return {"slab": box(p["w"], x=every[read if frame == reader else frame]["x"])}
+
+        found = {(f.code, f.parameters, f.places[0].frame) for f in run_function(project, build).findings}
+        assert ("WRONG_FRAME", ("x",), reader) in found
+
+
+def test_rounding_is_named_though_the_ends_of_a_range_lie_on_its_grid(tmp_path):
+    parameters = PARAMETERS | {"left_w": (1200, "range = [500, 2000]")}
+    result = try_model(tmp_path, parameters, PARTS, model(left=lambda p: round(p["left_w"], -1)))
+    assert result.faults == {("PARAMETER_ROUNDED", "left", "left_w")}
+
+
+def test_a_model_in_metres_is_not_called_frozen(tmp_path):
+    result = try_model(tmp_path, PARAMETERS, PARTS, model(left=lambda p: p["left_w"] / 1000))
+    assert result.codes == {"DIMENSION_MISMATCH", "WRONG_GAIN"}
+    assert "give m in place of mm" in result.findings[0].message
+
+
+@pytest.mark.parametrize("word", "BCD")
+def test_a_leak_at_just_one_value_of_a_choice(tmp_path, word):
+    parameters = PARAMETERS | {"kind": ("A", 'unit = "none", choices = ["A", "B", "C", "D"]')}
+    parts = PARTS | {"kerb": 'moves_with = ["kind"]'}
+    for name in PARTS:
+
+        def build(p, name=name):
+            made = model()(p) | {"kerb": box(ord(p["kind"]))}
+            made[name] = [[[x + 0.01 * (p["kind"] == word), y] for x, y in made[name][0]]]
+            return made
+
+        assert try_model(tmp_path, parameters, parts, build).faults == {("PARAMETER_LEAKS", name, "kind")}
 
 
 def test_a_constant_frozen_in_one_frame_only(tmp_path):

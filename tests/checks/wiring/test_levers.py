@@ -139,6 +139,21 @@ def test_a_count_follows_its_source(tmp_path, keys):
     }
 
 
+@pytest.mark.parametrize(("today", "keys"), [(0, ""), (2, ", range = [0, 5]")])
+def test_a_count_of_none_calls_for_no_part(tmp_path, today, keys):
+    parameters = {"n": (today, f"{NONE}, integer = true{keys}"), "h": 300}
+
+    def faults(count=int, height=lambda h: h):
+        def build(p):
+            return {"bolts": [box(10, height(p["h"]), x=50 * n)[0] for n in range(count(p["n"]))]}
+
+        return try_model(tmp_path, parameters, {"bolts": 'count = "n"\nheight = "h"'}, build).faults
+
+    assert faults() == set()
+    assert faults(height=lambda h: 300) == {("PARAMETER_FROZEN", "bolts", "h")}
+    assert {fault[:2] for fault in faults(count=lambda n: max(int(n), 1))} == {("PART_UNEXPECTED", "bolts")}
+
+
 def test_a_parameter_with_no_other_legal_value_is_not_proven(tmp_path):
     parameters = {"w": 100, "n": (4, NONE + ", integer = true, range = [3.5, 4.5]")}
     result = try_model(tmp_path, parameters, {"slab": 'width = "w * n"'}, lambda p: {"slab": box(p["w"] * 4)})

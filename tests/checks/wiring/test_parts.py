@@ -110,6 +110,7 @@ def test_a_sampled_curve_is_still_within_its_capped_accuracy(tmp_path, accuracy,
 
     result = try_model(tmp_path, RING_PARAMETERS, RING, build)
     assert result.findings == () if passes else ("PARAMETER_LEAKS", "ring", "w") in result.faults
+    assert any('"accuracy"' in finding.message for finding in result.findings) == (not accuracy)
     if passes:
         assert readings(result, "still")["parts.ring"].tolerance == 0.1
 

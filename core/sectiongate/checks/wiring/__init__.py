@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from sectiongate.checks.wiring.dimensions import DimensionLine
-from sectiongate.checks.wiring.gaps import never_made, stated_gaps, unexercised
+from sectiongate.checks.wiring.gaps import never_made, one_sided, stated_gaps, unexercised
 from sectiongate.checks.wiring.levers import audit_faults, moved_pairs, moves_with_checks
 from sectiongate.checks.wiring.presence import frame_faults, part_faults, uncovered_faults, watched_parts
 from sectiongate.checks.wiring.runs import crash_faults, ignored_workbook_faults, unsteady_faults
 from sectiongate.checks.wiring.stillness import still_checks
 from sectiongate.checks.wiring.summary import failures, summarise
-from sectiongate.checks.wiring.trials import Trial, trials_of
+from sectiongate.checks.wiring.trials import Trial, calling_for, trials_of
 from sectiongate.codes import CATALOGUE
 from sectiongate.contract.schema import Contract, Gate
 from sectiongate.evidence.inputs import Inputs, Value
@@ -67,7 +67,7 @@ def measure_wiring(gate: Gate, inputs: Inputs, recording: Recording) -> tuple[Me
         + never_made(contract, recording, list(cells), bool(trials) and not lost)
     )
     if not (lost or contract.mutation.skip):
-        measured += unexercised(contract, every_trial, wiring)
+        measured += unexercised(contract, every_trial, wiring) + one_sided(contract, today.case, every_trial)
     return measured, wiring
 
 
@@ -79,12 +79,13 @@ def _measure_part(
     trials: dict[str, list[Trial]],
 ) -> Iterator[Measured]:
     terms, today = contract.parts[name], recording.baseline
+    called_for = {frame: calling_for(terms, trials.get(frame, ())) for frame in cells}
     for property_name in terms.dimensions:
         line = DimensionLine(contract, name, property_name)
         for frame in cells:
             part = today.frames[frame].parts.get(name)
             usable = part and part.curves and terms.expected_in(frame, today.case.values.get(frame, {}))
-            line.add_frame(frame, cells[frame], part if usable else None, trials.get(frame, ()))
+            line.add_frame(frame, cells[frame], part if usable else None, called_for[frame])
         yield line.measured()
     yield Measured(checks=(*moves_with_checks(contract, name, trials), *still_checks(contract, name, trials)))
 

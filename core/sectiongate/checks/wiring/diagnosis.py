@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
+from math import isclose
 from typing import NamedTuple
 
 from sectiongate.checks.wiring.blame import blamed, suspicions
 from sectiongate.checks.wiring.trials import Trial
 from sectiongate.contract.expressions import Expression, Values
 from sectiongate.evidence.runs import Case
-from sectiongate.units import figure
+from sectiongate.units import MM_PER, figure
 
 _GRIDS = (1000, 500, 250, 200, 100, 50, 25.4, 25, 20, 10, 5, 2.5, 2, 1)
 
@@ -41,6 +42,8 @@ def diagnose(formula: Expression, responses: Sequence[Response], tolerance: floa
     wrong = [response for response in responses if not (response.follows and response.holds)]
     right = [response.trial for response in responses if response.follows and response.holds]
     measured = [response for response in responses if response.found_change is not None]
+    if scale := _scale(measured):
+        return Diagnosis("WRONG_GAIN", tuple(sorted(names)), f"That is {scale:.4g} times as much.")
     if any(response.found_change is not None for response in wrong):
         for diagnosis, misread in _misreadings(formula, wrong[0].trial):
             if all(_explains(formula, misread, response, tolerance) for response in measured):
@@ -52,6 +55,24 @@ def diagnose(formula: Expression, responses: Sequence[Response], tolerance: floa
     parameters = tuple(sorted(names & set().union(*(response.trial.changed for response in alone))))
     levers = alone[0].trial.levers_among(names)
     return _by_shape([r for r in measured if r.trial.levers_among(names) == levers], parameters)
+
+
+def _scale(responses: Sequence[Response]) -> float | None:
+    """The one factor by which the property is wrong in every case, as it is in another unit."""
+    scales = [(r.found or 0.0) / r.expected for r in responses if r.expected]
+    if len({r.expected for r in responses}) < 3 or max(scales) - min(scales) > 1e-5 * abs(scales[0]):
+        return None
+    return scales[0] if abs(scales[0] - 1) > 1e-3 else None
+
+
+def unit_hint(expected_mm: float, found_mm: float, tolerance_mm: float) -> str:
+    """For a figure that is wrong by just the factor between two units."""
+    for unit, mm in MM_PER.items() if abs(found_mm - expected_mm) > 10 * tolerance_mm else ():
+        if isclose(found_mm * mm, expected_mm, rel_tol=1e-4):
+            return f"Does the model give {unit} in place of mm, or has the parameter the wrong unit?"
+        if isclose(found_mm, expected_mm * mm, rel_tol=1e-4):
+            return f"That is {mm:g} times as much. Is the cell in {unit}, or does the model convert it twice?"
+    return ""
 
 
 def _misreadings(formula: Expression, trial: Trial) -> Iterator[tuple[Diagnosis, _Misreading]]:
@@ -102,13 +123,15 @@ def _by_shape(responses: Sequence[Response], parameters: tuple[str, ...]) -> Dia
         return Diagnosis("WRONG_RESPONSE", parameters)
     if all(abs(found) < 1e-6 for _, found in changes):
         return Diagnosis("PARAMETER_FROZEN", parameters, "Is it, or a cell that it rests on, typed in?")
+    exact = [abs(found - expected) < 0.01 for expected, found in changes]
+    grid = next((g for g in _GRIDS if all(abs(v / g - round(v / g)) < 1e-7 for v in values)), None)
+    # A clamp at a round number looks the same, unless the grid is finer than the steps.
+    fine = grid and (not any(exact) or grid < min(abs(expected) for expected, _ in changes))
+    if grid and fine and all(abs(found - expected) <= grid for expected, found in changes):
+        return Diagnosis("PARAMETER_ROUNDED", parameters, f"It keeps to multiples of {figure(grid)}.")
     gains = [found / expected for expected, found in changes]
     if len(gains) > 1 and max(gains) - min(gains) < 1e-3 and abs(gains[0]) > 1e-3:
         return Diagnosis("WRONG_GAIN", parameters, f"That is {figure(gains[0])} times as much.")
-    exact = [abs(found - expected) < 0.01 for expected, found in changes]
-    grid = next((g for g in _GRIDS if all(abs(v / g - round(v / g)) < 1e-7 for v in values)), None)
-    if grid and not any(exact) and all(abs(found - expected) <= grid for expected, found in changes):
-        return Diagnosis("PARAMETER_ROUNDED", parameters, f"It keeps to multiples of {figure(grid)}.")
     # Past a limit the property falls short, and by the same value however far the parameter goes.
     short = [(e, found) for (e, found), good in zip(changes, exact, strict=True) if not good]
     level = all(abs(a[1] - b[1]) < 0.01 for a, b in pairwise(short) if a[0] * b[0] > 0)

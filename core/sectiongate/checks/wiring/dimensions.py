@@ -1,10 +1,11 @@
 """One line of a part's table: its dimension today and in every case, and its response."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 
 import msgspec
 
-from sectiongate.checks.wiring.diagnosis import Diagnosis, Response, diagnose
+from sectiongate.checks.wiring.diagnosis import Diagnosis, Response, diagnose, unit_hint
 from sectiongate.checks.wiring.trials import Trial, what_changed
 from sectiongate.contract.expressions import Values, expression
 from sectiongate.contract.schema import Contract
@@ -26,6 +27,7 @@ class DimensionLine:
         self._names = frozenset(self._formula.names)
         self._key, self._subject = f"parts.{part}.{property_name}", f"{property_name} of {part}"
         self._unit = PROPERTIES[property_name]
+        self._limits = cache(partial(self._dimension.limits, property_name))
         self._sizes: list[Reading] = []
         self._responses: list[Reading] = []
         # For each parameter that has not yet shown clearly: the largest change expected, and found.
@@ -35,7 +37,7 @@ class DimensionLine:
     def add_frame(
         self, frame: str, cells: dict[str, Value], part: Part | None, trials: Sequence[Trial]
     ) -> None:
-        """`part` is today's, or None where it is not expected or not usable."""
+        """`part` is today's, or None where it is not expected or not usable. `trials` all call for it."""
         today = None
         if part is not None:
             values = {name: cells[name].value for name in self._names}
@@ -44,8 +46,11 @@ class DimensionLine:
                 self._sizes.append(today)
                 return
         # Those that leave the expression alone are negative controls, except where they bring the part about.
-        shown_in = [t for t in trials if self._part in t.parts and self._terms.expected_in(frame, t.values)]
-        telling = [t for t in shown_in if not self._names.isdisjoint(t.changed) or not t.pair(self._part)]
+        names, name = self._names, self._part
+        shown_in = [trial for trial in trials if name in trial.parts]
+        telling = [
+            t for t in shown_in if not names.isdisjoint(t.changed) or (name in t.altered and not t.pair(name))
+        ]
         responses = self._respond(telling)
         self._note_strength(responses)
         if any(not (response.follows and response.holds) for response in responses):
@@ -100,9 +105,6 @@ class DimensionLine:
                     f"How the {self._subject} follows {name}: no value tried changes it by its tolerance."
                 )
         return Measured(checks=checks, faults=tuple(faults), not_checked=tuple(not_checked))
-
-    def _limits(self, size: float | None) -> tuple[float, float]:
-        return self._dimension.limits(self._property, size)
 
     def _figures(self, values: Values, part: Part | None) -> tuple[float | None, float | None]:
         return self._formula.value(values), measure(part, self._property) if part else None
@@ -168,7 +170,7 @@ class DimensionLine:
         cause = what_changed(
             self._contract, chosen.trial, {*self._names, *self._terms.condition_names, *diagnosis.parameters}
         )
-        changes = {"note": f"That is after {cause}. {diagnosis.hint} {size.note}".strip()}
+        changes = {"note": " ".join(filter(None, (f"That is after {cause}.", diagnosis.hint, size.note)))}
         if chosen.found_change is not None:
             return msgspec.structs.replace(
                 size, code=diagnosis.code, parameters=diagnosis.parameters, **changes
@@ -190,6 +192,8 @@ class DimensionLine:
             code, note = "NOT_ONE_CIRCLE", "The part does not lie on one circle."
         elif self._property == "count" and expected is not None and found < expected:
             code = "MEMBERS_MISSING"
+        elif self._unit == "mm" and expected is not None:
+            note = unit_hint(expected, found, self._limits(expected)[0])
         box = bounds(part)
         return Reading(
             frame=frame,

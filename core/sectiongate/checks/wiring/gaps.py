@@ -1,13 +1,16 @@
 """What the cases could not show. Unless the contract owns up to it, that blocks."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from typing import TypeVar
 
+from sectiongate.checks.wiring.stillness import controls_of
 from sectiongate.checks.wiring.trials import Trial, shown
 from sectiongate.contract.coverage import parts_named_elsewhere, used_by_rules
 from sectiongate.contract.schema import Contract
 from sectiongate.errors import listed
 from sectiongate.evidence.readings import Fault, Measured
-from sectiongate.evidence.runs import Recording
+from sectiongate.evidence.runs import Case, Recording
 from sectiongate.evidence.wiring import Wiring
 from sectiongate.units import SCALE
 
@@ -42,8 +45,9 @@ def never_made(contract: Contract, recording: Recording, frames: Sequence[str], 
             lines.append(f"The part {name}: it is switched off, and no case switched it on.")
             continue
         else:
+            condition = " and ".join(map(str, terms.conditions))
             message = (
-                f"No value that was tried makes `{terms.when}` true, so the part {name} is never checked."
+                f"No value that was tried makes `{condition}` true, so the part {name} is never checked."
             )
         faults.append(Fault(code="PART_NEVER_MADE", key=f"parts.{name}", message=message, parts=(name,)))
     return Measured(faults=tuple(faults), not_checked=tuple(lines))
@@ -75,8 +79,59 @@ def unexercised(contract: Contract, trials: Sequence[Trial], wiring: Wiring) -> 
         elif len(tried.choices) < len(terms.choices):
             lines.append(f"Some choices of {name}: its formula did not reach them.")
     moves = {lever: move for trial in trials for lever, move in trial.case.moves.items()}
-    for names in sorted({move.parameters for move in moves.values() if len(move.parameters) > 1}):
+    together = sorted({move.parameters for move in moves.values() if len(move.parameters) > 1})
+    if groups := "; ".join(listed(names) for names in together):
         lines.append(
-            f"Which of {listed(names)} the model reads: they share a cell or a formula, and change together."
+            f"Which of {groups} the model reads: they share a cell or a formula, and change together."
         )
     return Measured(faults=tuple(faults), not_checked=tuple(lines))
+
+
+_Key = TypeVar("_Key")
+_Ways = frozenset[tuple[str, object]]  # parameters, each with whether it went up, or with its choice
+
+
+def one_sided(contract: Contract, today: Case, trials: Sequence[Trial]) -> Measured:
+    """Checks that a large plan ran with a parameter going only some of the ways that it went."""
+    alike: dict[tuple[frozenset[str], _Ways], list[Trial]] = defaultdict(list)
+    for trial in trials:
+        alike[trial.changed, _ways(contract, today, trial)].append(trial)
+    controls, responses = set(), set()
+    for part, terms in contract.parts.items():
+        if terms.unchecked:
+            continue
+        made = [(ways, group) for (_, ways), group in alike.items() if any(t.pair(part) for t in group)]
+        every, drivers = {way for ways, _ in made for way in ways}, terms.drivers
+        for free in {control.free for control in controls_of(part, terms)}:
+            seen = set().union(*(ways for ways, group in made if free.isdisjoint(group[0].changed)))
+            controls |= {(part, name) for name in _partly(every, seen)}
+        # Whether a value stands at a model's limit differs from frame to frame.
+        taken, alone = set(), set()
+        for ways, group in made if terms.moves_with else ():
+            own = {((t.frame, n), way) for n, way in ways if n in terms.moves_with for t in group}
+            taken |= own
+            alone |= own if len(group[0].levers_among(drivers)) == 1 else set()
+        responses |= {(part, name) for _, name in _partly(taken, alone)}
+    lines = []
+    for pairs, what in ((controls, "A leak to one side"), (responses, "A clamp under moves_with")):
+        if pairs:
+            examples = listed((f"{name} on {part}" for part, name in sorted(pairs)), 3)
+            lines.append(
+                f"{what}, for {examples}: the parameter was seen against the part going only one way, or at "
+                "only some of its choices. Allow more `regenerations` under [mutation] to close this."
+            )
+    return Measured(not_checked=tuple(lines))
+
+
+def _ways(contract: Contract, today: Case, trial: Trial) -> _Ways:
+    values, before, parameters = trial.values, trial.values_before, contract.parameters
+    return frozenset(
+        (name, values[name] if parameters[name].choices else float(values[name]) > float(before[name]))
+        for name in trial.changed
+        # A switch that is thrown back shows nothing new.
+        if values[name] != today.values[trial.frame][name]
+    )
+
+
+def _partly(every: set[tuple[_Key, object]], seen: set[tuple[_Key, object]]) -> set[_Key]:
+    return {name for name, _ in every - seen} & {name for name, _ in seen} if every != seen else set()

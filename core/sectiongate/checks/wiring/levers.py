@@ -1,5 +1,6 @@
 """What each parameter was seen to move: moves_with, and the audit that every lever does something."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Set
 from itertools import combinations
 
@@ -77,11 +78,15 @@ def moved_pairs(contract: Contract, trials: Sequence[Trial]) -> set[tuple[str, s
     """Each (part, parameter) for which some trial leaves no doubt that the one moved the other."""
     pairs: set[tuple[str, str]] = set()
     tables = {name: terms for name, terms in contract.parts.items() if not terms.unchecked}
+    changing = defaultdict(list)
+    for trial in trials:
+        for parameter in trial.changed:
+            changing[parameter].append(trial)
     for name, terms in tables.items():
         drivers, dimensions = terms.drivers, terms.dimensions
         for parameter in drivers:
             own = {key: d.names for key, d in dimensions.items() if parameter in d.names}
-            for trial in (trial for trial in trials if parameter in trial.changed):
+            for trial in (trial for trial in changing[parameter] if name in trial.altered):
                 before, after = trial.parts_before.get(name), trial.parts.get(name)
                 if len(trial.levers_among(drivers)) == 1:
                     seen = differs(before, after)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from sectiongate.checks.wiring.blame import blamed, suspicions
-from sectiongate.checks.wiring.trials import Trial, what_changed
+from sectiongate.checks.wiring.trials import Trial, calling_for, what_changed
 from sectiongate.contract.coverage import parts_named_elsewhere
 from sectiongate.contract.expressions import Values
 from sectiongate.contract.parts import PartTerms
@@ -58,6 +58,10 @@ def watched_parts(contract: Contract) -> dict[str, PartTerms | None]:
 
 def in_trials(name: str, terms: PartTerms | None, trials: Sequence[Trial]) -> dict[Trial, str]:
     """For each trial, the code for what went wrong with a part that was right before it."""
+    if len(trials if terms is None else calling_for(terms, trials)) == len(trials) and all(
+        (part := trial.parts.get(name)) and part.curves for trial in trials
+    ):
+        return {}
     codes = {}
     for trial in trials:
         before, after = trial.parts_before.get(name), trial.parts.get(name)
@@ -114,7 +118,7 @@ def uncovered_faults(contract: Contract, recording: Recording) -> Iterator[Fault
             for name in sorted(geometry.parts.keys() - covered):
                 if (frame, name) not in seen:
                     seen.add((frame, name))
-                    when = "" if run.case.id == BASELINE else f" when {listed(run.case.moves)} change"
+                    when = "" if run.case.id == BASELINE else f" after a change to {listed(run.case.moves)}"
                     yield Fault(
                         code="PART_UNCOVERED",
                         key=f"parts.{name}",

@@ -10,12 +10,13 @@ from sectiongate.contract.parts import PartTerms
 from sectiongate.contract.policy import POLICY
 from sectiongate.contract.schema import Contract
 from sectiongate.evidence.readings import Check, Reading
-from sectiongate.geometry.curves import Part, Point
+from sectiongate.geometry.curves import Part, Point, Polyline
 from sectiongate.geometry.displacement import displacement, still_limit_mm
-from sectiongate.geometry.measure import PROPERTIES, bounds, length_mm, measure
+from sectiongate.geometry.measure import PROPERTIES, accuracy_mm, bounds, length_mm, measure
 from sectiongate.units import figure
 
 _LIMITS = POLICY.wiring
+_MOST_CORNERS = 16  # of an outline that is plainly no sampled curve
 
 
 class Drift(NamedTuple):
@@ -38,16 +39,13 @@ class Control(NamedTuple):
     free: frozenset[str]  # those that may move it
 
     def drifts(self, trials: Sequence[Trial]) -> list[Drift]:
-        found = []
-        for trial in trials:
-            if not self.free.isdisjoint(trial.changed) or (pair := trial.pair(self.part)) is None:
+        """Wherever the part is not exactly as before; failing that, in the first trial in which it is."""
+        found, name, free = [], self.part, self.free
+        for trial in [trial for trial in trials if name in trial.altered and free.isdisjoint(trial.changed)]:
+            if (pair := trial.pair(name)) is None:
                 continue
             before, after = pair
-            if before is after or before == after:
-                # Under a parameter that the table does not name, the whole part's control says so already.
-                if not (self.property_name and self.drivers.isdisjoint(trial.changed)):
-                    found.append(Drift(trial, 0.0, self._least_limit))
-            elif not self.property_name:
+            if not self.property_name:
                 size_mm, at_mm = displacement(before, after)
                 limit_mm = still_limit_mm(before, after, _LIMITS.still_mm, _LIMITS.accuracy_cap_mm)
                 found.append(Drift(trial, size_mm, limit_mm, at_mm))
@@ -57,6 +55,11 @@ class Control(NamedTuple):
                 # Working the limit out is the slow part, and an exact zero needs none.
                 limit = property_limit(self.property_name, before, after) if size else self._least_limit
                 found.append(Drift(trial, size, limit))
+        for trial in () if found else trials:
+            # Under a parameter that the table does not name, the whole part's control says so already.
+            telling = not (self.property_name and self.drivers.isdisjoint(trial.changed))
+            if telling and name not in trial.altered and free.isdisjoint(trial.changed) and trial.pair(name):
+                return [Drift(trial, 0.0, self._least_limit)]
         return found
 
     def passing(self, trials: Sequence[Trial], leaking: Container[Trial]) -> list[Trial]:
@@ -122,7 +125,7 @@ def still_checks(contract: Contract, name: str, trials: dict[str, list[Trial]]) 
             verb = "changed" if control.property_name else "moved"
             effect = "was lost" if drift.size is None else f"{verb} by {figure(drift.size, unit)}"
             cause = what_changed(contract, drift.trial, found[0].parameters)
-            note = f"{cause}, and the {subject} {effect}. It should stay still."
+            note = f"{cause}, and the {subject} {effect}. It should stay still.{_sampling_hint(drift, name)}"
             # Its own parameter can only have reached it from another frame.
             code = "WRONG_FRAME" if control.free.issuperset(blamed(found)) else ""
             readings.append(_reading(drift, blamed(found), note, code))
@@ -137,6 +140,15 @@ def still_checks(contract: Contract, name: str, trials: dict[str, list[Trial]]) 
                 unit=unit,
                 readings=tuple(readings),
             )
+
+
+def _sampling_hint(drift: Drift, name: str) -> str:
+    part = drift.trial.parts[name]
+    point_count = sum(len(curve.points) for curve in part.curves if isinstance(curve, Polyline))
+    slight = drift.size is not None and drift.size <= 2 * _LIMITS.accuracy_cap_mm
+    if slight and point_count > _MOST_CORNERS and not accuracy_mm(part):
+        return ' If its points stand for a smooth curve, give them as {"points": [...], "accuracy": 0.05}.'
+    return ""
 
 
 def _reading(drift: Drift, parameters: tuple[str, ...] = (), note: str = "", code: str = "") -> Reading:

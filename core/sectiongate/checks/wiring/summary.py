@@ -62,8 +62,10 @@ def _row(
         if not unseen:
             break
         # A control that failed is written over afterwards.
-        if (pair := trial.pair(part)) and (
-            pair[0] == pair[1] or (drivers is not None and drivers.isdisjoint(trial.changed))
+        if (
+            not unseen.isdisjoint(trial.changed)
+            and (part not in trial.altered or (drivers is not None and drivers.isdisjoint(trial.changed)))
+            and trial.pair(part)
         ):
             unseen -= trial.changed
     return {

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from sectiongate.contract.expressions import Values
+from sectiongate.contract.parts import PartTerms
 from sectiongate.contract.schema import Contract
 from sectiongate.errors import listed
 from sectiongate.evidence.runs import REPEAT, Case, Run
@@ -35,6 +36,15 @@ class Trial:
         """The part before and after, if it has curves in both."""
         before, after = self.parts_before.get(name), self.parts.get(name)
         return (before, after) if before and after and before.curves and after.curves else None
+
+    @cached_property
+    def altered(self) -> frozenset[str]:
+        """The parts that are not exactly as before. All others are still, and need no measuring."""
+        before = self.parts_before
+        differing = [
+            n for n, part in self.parts.items() if (old := before.get(n)) is not part and old != part
+        ]
+        return frozenset(differing).union(before.keys() - self.parts.keys())
 
     @cached_property
     def nudges(self) -> dict[str, tuple[object, float]]:
@@ -70,6 +80,13 @@ def trials_of(runs: Sequence[Run]) -> dict[str, list[Trial]]:
                 trial = Trial(case, frame, values, parts, start.case, before, parts_before, changed, levers)
                 trials[frame].append(trial)
     return trials
+
+
+def calling_for(terms: PartTerms, trials: Sequence[Trial]) -> Sequence[Trial]:
+    """Those of one frame's trials in which the model must make the part."""
+    if terms.conditions:
+        return [trial for trial in trials if terms.expected_in(trial.frame, trial.values)]
+    return trials if trials and terms.in_frame(trials[0].frame) else ()
 
 
 def shown(contract: Contract, name: str, value: float | str, *, with_unit: bool = True) -> str:
