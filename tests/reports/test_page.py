@@ -1,3 +1,5 @@
+import re
+
 from sectiongate import approve, check
 from sectiongate.guard.selftest import STANDING
 from sectiongate.guard.verdict import verdict
@@ -48,3 +50,34 @@ def test_users_text_stays_text(page):
     page.set_content(report_page(verdict(evidence, STANDING._replace(scope=typed)), []))
     assert page.inner_text(".scope strong") == page.inner_text("h3") == typed
     assert page.locator("img").count() == 0
+
+
+def test_each_cause_leads_to_its_own_fault_and_paper_gets_every_drawing(culvert, page):
+    contract = (culvert / "gate.toml").read_text(encoding="utf-8")
+    second = contract[contract.index("[drawings.section]") :].replace(".section", ".second")
+    (culvert / "gate.toml").write_text(contract + second.replace("pipe = {", 'drain = { part = "pipe",'))
+    check(culvert)
+    page.goto((culvert / "gate-results/report.html").as_uri())
+    assert page.locator(".drawing[open]").count() == 1
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert page.locator(".drawing[open]").count() == 2
+    page.evaluate("dispatchEvent(new Event('afterprint'))")
+    assert page.locator(".drawing[open]").count() == 1
+
+    edit(culvert / "model.py", 'p["pipe"] / 2', "220")
+    edit(culvert / "model.py", "[face, rise + slab]", "[face, rise + slab - 150]")
+    check(culvert)
+    page.reload()
+    for words, role in (("diameter of pipe", "drain|pipe"), ("outer_face", "outer_face")):
+        page.locator(".cause", has_text=words).get_by_role("button").first.click()
+        assert re.search(f"of \\d+\\. ({role}):", page.inner_text("#fault-label"))
+    labels = []
+    page.locator("#next-fault").focus()
+    for key in ("Enter", "Enter", "Shift+Tab", "Enter"):
+        page.keyboard.press(key)
+        labels.append(page.inner_text("#fault-label"))
+    assert labels[0] == labels[3] != labels[1]
+    assert page.locator(".matrix tbody th").first.inner_text() == "pipe"
+
+    page.set_viewport_size({"width": 380, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") == 380

@@ -1,6 +1,7 @@
 """A drawing's overlay as the layers of an SVG picture, in the drawing's own pixels."""
 
 from base64 import b64encode
+from collections.abc import Sequence
 from io import BytesIO
 from typing import NamedTuple
 
@@ -10,14 +11,14 @@ from PIL import Image
 from sectiongate.checks.raster.overlay import Overlay
 from sectiongate.checks.raster.pixels import NO_PIXELS, ROW, Pixels, Window
 from sectiongate.evidence.drawings import DrawingEvidence, RoleEvidence, millimetres
-from sectiongate.evidence.report import Report
+from sectiongate.evidence.report import Finding, Report
 
 
 class Ring(NamedTuple):
     x: int
     y: int
     radius_px: int
-    part: str
+    role: RoleEvidence
     label: str
 
 
@@ -25,6 +26,7 @@ class Picture(NamedTuple):
     drawing: DrawingEvidence
     passed: dict[str, bool]  # by scored role
     failing: bool
+    floor_mm: float | None  # the largest of its roles' detection floors
     view: Window
     paper: str  # a PNG in base 64
     paper_size: tuple[int, int]
@@ -52,6 +54,7 @@ def picture(report: Report, drawing: DrawingEvidence, overlay: Overlay) -> Pictu
         drawing=drawing,
         passed=passed,
         failing=any(role.use == "holdout" for role in failed),
+        floor_mm=max(filter(None, (role.detection_floor_mm for role in drawing.roles)), default=None),
         view=overlay.view,
         paper=_paper(overlay),
         paper_size=(width * overlay.step, height * overlay.step),
@@ -63,6 +66,22 @@ def picture(report: Report, drawing: DrawingEvidence, overlay: Overlay) -> Pictu
         anchors=overlay.anchors.tolist(),
         rings=[ring for role in failed for ring in _rings(role, drawing)],
     )
+
+
+def ring_of(pictures: Sequence[Picture], findings: Sequence[Finding]) -> int | None:
+    """The position, among all of the pictures' rings, of the first that shows one of these findings."""
+    shown = [
+        (f"drawings.roles.{ring.role.name}", ring.role.frame, ring.role.part)
+        for picture in pictures
+        for ring in picture.rings
+    ]
+    wanted = (
+        (finding.key, place.frame, part)
+        for finding in findings
+        for place in finding.places
+        for part in finding.parts
+    )
+    return next((shown.index(one) for one in wanted if one in shown), None)
 
 
 def _paper(overlay: Overlay) -> str:
@@ -86,7 +105,7 @@ def _dots(pixels: Pixels, view: Window, pen_px: int) -> str:
 
 def _rings(role: RoleEvidence, drawing: DrawingEvidence) -> list[Ring]:
     def ring(pixel: tuple[int, int], radius_px: int, what: str) -> Ring:
-        return Ring(*pixel, max(radius_px, 24), role.part, f"{role.name}: {what}")
+        return Ring(*pixel, max(radius_px, 24), role, f"{role.name}: {what}")
 
     rings = [
         ring(f.pixel, f.radius_px, f"{f.kind} of {millimetres(f.distance_mm)}") for f in role.local_faults

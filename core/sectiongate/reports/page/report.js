@@ -24,9 +24,11 @@ function showFault(position) {
   const half = Math.max(2 * radius, 150);
   const drawing = ring.closest("details");
   drawing.open = true;
+  drawing.style.scrollMarginTop = `${document.querySelector(".tools").offsetHeight}px`;
   drawing.scrollIntoView();
   ring.ownerSVGElement.setAttribute("viewBox", [x - half, y - half, 2 * half, 2 * half].join(" "));
-  ring.ownerSVGElement.focus({ preventScroll: true });
+  // A button that is pressed again and again must keep the focus.
+  if (!document.activeElement.closest(".tools")) ring.ownerSVGElement.focus({ preventScroll: true });
   document.getElementById("fault-label").value = `Fault ${current + 1} of ${rings.length}. ${ring.textContent}`;
 }
 
@@ -53,6 +55,10 @@ for (const svg of all("svg")) {
     action?.();
   };
   svg.ondblclick = keys[0];
+  const buttons = svg.previousElementSibling;
+  buttons.hidden = false;
+  for (const button of buttons.children) button.onclick = keys[button.dataset.key];
+  addEventListener("beforeprint", keys[0]);
   svg.onpointerdown = (event) => svg.setPointerCapture(event.pointerId);
   svg.onpointermove = (event) => {
     if (event.buttons) pan(svg, -event.movementX, -event.movementY);
@@ -70,15 +76,21 @@ for (const box of all("[data-layer]")) {
   box.onchange = () => all(`svg .${box.dataset.layer}`).forEach((layer) => layer.toggleAttribute("hidden", !box.checked));
   box.onchange();
 }
-for (const button of all("[data-show-part]")) {
-  const position = rings.findIndex((ring) => ring.dataset.part === button.dataset.showPart);
-  button.hidden = position < 0;
-  button.onclick = () => showFault(position);
+for (const button of all("[data-fault]")) {
+  button.hidden = false;
+  button.onclick = () => showFault(Number(button.dataset.fault));
 }
 for (const tools of all(".tools")) {
   const [previous, next] = tools.querySelectorAll("button");
   tools.hidden = false;
-  previous.disabled = next.disabled = !rings.length;
+  previous.hidden = next.hidden = !rings.length;
   previous.onclick = previousFault;
   next.onclick = nextFault;
 }
+
+// Paper cannot be unfolded, so it gets every drawing.
+addEventListener("beforeprint", () => {
+  const folded = all(".drawing:not([open])");
+  for (const drawing of folded) drawing.open = true;
+  addEventListener("afterprint", () => folded.forEach((drawing) => (drawing.open = false)), { once: true });
+});
