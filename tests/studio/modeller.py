@@ -59,7 +59,7 @@ class Modeller:
         self.wait()
 
     def enter(self, label, text, within=None):
-        box = (within or self.page).get_by_label(label)
+        box = (within or self.page).get_by_label(label).and_(self.page.locator("input"))
         box.fill(text)
         box.press("Enter")
         self.wait()
@@ -87,7 +87,8 @@ class Modeller:
             card.get_by_label("Property").select_option(name)
             self.enter("Equals", formula, card)
         for parameter in moves_with:
-            self.tick(parameter, card.get_by_role("group", name="Also moves with"))
+            card.get_by_label("Also moves with").select_option(parameter)
+            self.wait()
 
     def on_screen(self, pixel):
         return self.page.locator(".viewer").evaluate(

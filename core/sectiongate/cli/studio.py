@@ -31,4 +31,4 @@ def command(gate: Path, port: int, no_browser: bool) -> None:
         with suppress(KeyboardInterrupt):
             studio.serve_forever()
     if studio.desk.document.unsaved:
-        click.echo(f"Your unsaved changes are in {studio.desk.document.set_aside()}")
+        click.echo("There are unsaved changes. They will be back when you next start the studio.")

@@ -15,7 +15,7 @@ from sectiongate.errors import GateError
 from sectiongate.gate import check, decide, relock
 from sectiongate.models.runner import Progress
 from sectiongate.sources.numbers import read_number
-from sectiongate.sources.workbook import SUFFIXES, Sheet
+from sectiongate.sources.workbook import SUFFIXES, Sheet, Workbook
 from sectiongate.studio import cells, running
 from sectiongate.studio.document import Document, parsed
 from sectiongate.studio.drawings import drawing_of, drawing_view
@@ -27,6 +27,7 @@ from sectiongate.studio.overview import asked_by_model, overview
 from sectiongate.studio.pictures import Gallery
 from sectiongate.studio.sketch import Sketcher, advice
 from sectiongate.studio.snapping import snap
+from sectiongate.studio.ways import suggestion
 from sectiongate.units import MM_PER
 
 Cell = tuple[Annotated[int, Meta(ge=0, lt=MAX_ROWS)], Annotated[int, Meta(ge=0, lt=MAX_COLUMNS)]]
@@ -43,7 +44,7 @@ class Desk:
             raise GateError(path, "this is no contract, and no folder to begin one in.", remedy)
         self._folder = Folder(path.parent.resolve())
         self.path = self._folder.file(path.name)
-        self.document = Document(self.path)
+        self.document = Document.resumed(self.path)
         # The readers of workbooks and PDF files may be used by one thread at a time.
         self.turn = Lock()
         self._sketcher = Sketcher(self.path, self._folder)
@@ -70,6 +71,7 @@ class Desk:
             "canUndo": bool(document.past),
             "canRedo": bool(document.future),
             "broken": broken,
+            "recovered": document.recovered,
         }
 
     def edit(self, revision: str, changes: list[Change]) -> Raw:
@@ -126,24 +128,25 @@ class Desk:
         ]
 
     def _sheet(self, source: str, sheet: str) -> Sheet:
+        return self._book(source).sheet(sheet)
+
+    def _book(self, source: str) -> Workbook:
         sources = self._sketcher.sources(self.document.terms())
         if source not in sources.gate.contract.sources:
             raise GateError(
                 self.path, f'there is no source "{source}".', "Choose the workbook under Project."
             )
-        return sources.workbook(source).sheet(sheet)
+        return sources.workbook(source)
 
     def window(self, source: str, sheet: str, corner: Cell, rows: Count, columns: Count) -> Raw:
         return cells.window(self._sheet(source, sheet), Area(*corner, corner[0] + rows, corner[1] + columns))
 
-    def find(self, source: str, sheet: str, text: str, after: Cell) -> Cell:
-        return cells.find_cell(self._sheet(source, sheet), text, after)
+    def find(self, source: str, sheet: str, text: str, after: Cell) -> tuple[str, Cell]:
+        return cells.find_cell(self._book(source), self._sheet(source, sheet), text, after)
 
     def suggest(self, source: str, sheet: str, cell: Cell) -> Raw:
         terms, name = self.document.terms(), self._sheet(source, sheet).name
-        return cells.suggestion(
-            self._sketcher, terms, source, name, cell, asked_by_model(self._sketcher, terms)
-        )
+        return suggestion(self._sketcher, terms, source, name, cell, asked_by_model(self._sketcher, terms))
 
     def preview(self, parameter: Raw, frames: Raw | None) -> list[cells.Reading]:
         terms = self.document.terms() | ({"frames": frames} if frames else {})

@@ -81,4 +81,4 @@ def _builders(file: Path) -> list[str]:
         and not node.name.startswith("_")
         and len(node.args.posonlyargs + node.args.args) - len(node.args.defaults) == 1
     ]
-    return sorted(names, key=lambda name: name != "build")
+    return ["build"] if "build" in names else names

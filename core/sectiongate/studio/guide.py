@@ -1,5 +1,6 @@
 """What a contract still lacks before it can pass. This is advice: only the check judges."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Literal
@@ -47,6 +48,11 @@ def needs(
     if problems["parts"]:
         yield Need(step="parts", text=f"Mend what is stated for {listed(problems['parts'])}.")
     yield from (Need(step="parts", text=text) for text in _of_parts(sketcher, terms, parts))
+    yield from _of_drawings(sketcher, terms)
+
+
+def _of_drawings(sketcher: Sketcher, terms: Raw) -> Iterator[Need]:
+    wanting = defaultdict(list)
     for name in entries(terms, "drawings"):
         try:
             drawing = drawing_of(sketcher, terms, name)
@@ -54,8 +60,11 @@ def needs(
             texts = list(_of_drawing(drawing, is_dxf))
         except GateError as error:
             texts = [advice(error)]
-        prefix = f"{name}: " if len(table(terms, "drawings")) > 1 else ""
-        yield from (Need(step="drawing", text=prefix + text) for text in texts)
+        for text in texts:
+            wanting[text].append(name)
+    for text, names in wanting.items():
+        prefix = f"{listed(names, 3)}: " if len(table(terms, "drawings")) > 1 else ""
+        yield Need(step="drawing", text=prefix + text)
 
 
 def _of_parts(sketcher: Sketcher, terms: Raw, parts: Sequence[str] | None) -> Iterator[str]:
@@ -84,10 +93,8 @@ def _of_drawing(drawing: Drawing, is_dxf: bool) -> Iterator[str]:
                 calibration_of(drawing)
             except GateError:
                 yield "Mend the anchors: they give no scale."
-        if not drawing.calibration:
-            yield "Name the calibration part: the one that two of the anchors lie on."
     uses = [role_use(drawing, name) for name in drawing.roles]
     blocking, limits = uses.count("holdout"), POLICY.raster
     scored = blocking + uses.count("authority_diff")
     if (short := max(limits.holdout_roles - scored, limits.blocking_holdout_roles - blocking)) > 0:
-        yield f"Trace {plural(short, 'more role')}, on parts other than the calibration part."
+        yield f"Under Roles, pick the ink of {plural(short, 'more stroke')}."

@@ -27,6 +27,13 @@ export function anchorTool(board) {
       board.focus();
     });
 
+  const exaggerate = (text) =>
+    act(() => {
+      const times = Number(text.replace(",", ".") || 1);
+      if (!(times > 0 && times < 1000)) throw new Error(`"${text}" is no exaggeration. Write it like 10 or 2.5.`);
+      return change([[...board.key, "exaggeration"], times === 1 ? null : times]);
+    });
+
   function row({ at }, index) {
     const residual = board.view.calibration?.residualsPx[index];
     const place = (axis) =>
@@ -44,7 +51,7 @@ export function anchorTool(board) {
 
   function scale() {
     const { calibration, anchors } = board.view;
-    if (!calibration) return problem(board.view.problem);
+    if (board.view.problem || !calibration) return problem(board.view.problem);
     const { mmPerPx, anisotropy, rotationDeg, mirrored } = calibration;
     const caveat = {
       2: "Two anchors cannot show a mistake. Add a third, well off their line.",
@@ -64,7 +71,7 @@ export function anchorTool(board) {
       "fieldset",
       null,
       h("legend", null, "Calibration part"),
-      h("small", null, "The part that two of the anchors lie on. It is not scored, since it fits by construction."),
+      h("small", null, "If two anchors are corners of one part, tick it. It fits by construction, so it is not scored."),
       h("div.chips", null, names.map((name) => tick(name, chosen.includes(name), (on) => setMember([...board.key, "calibration"], name, on)))),
       !names.length && hint("List the model's parts under ", h("a", { href: "#parts" }, "Parts"), " first."),
     );
@@ -87,9 +94,9 @@ export function anchorTool(board) {
         ? form(
             add,
             { key: String(pending.pixel), class: "card", onkeydown: ({ key }) => void (key === "Escape" && cancel()) },
-            h("h3", null, "Where is this point in the model?"),
+            h("h3", null, "Where is this in the model?"),
             hint(SNAPPED[pending.onto]),
-            h("div.pair", null, field("x, to the right (mm)", required("x", { "data-focus": true })), field("y, up (mm)", required("y"))),
+            h("div.pair", null, field("x, right (mm)", required("x", { "data-focus": true })), field("y, up (mm)", required("y"))),
             h("p.actions", null, submit("Add anchor"), button("Cancel", cancel)),
           )
         : hint("Click a corner or crossing whose position the drawing states. Take three or four, far apart."),
@@ -102,6 +109,12 @@ export function anchorTool(board) {
         ),
       scale(),
       calibrationParts(),
+      h(
+        "details",
+        { key: "more", open: board.view.exaggeration !== 1 },
+        h("summary", null, "The sheet has two scales"),
+        field("Vertical exaggeration", entry(board.view.exaggeration, exaggerate), "10 for 1:1000 along and 1:100 up."),
+      ),
     ],
   };
 }

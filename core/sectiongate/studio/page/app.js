@@ -14,6 +14,7 @@ import { button, isTyping, problem } from "./widgets.js";
 // A step has a title and view(), and may have load(), which fetches what only it shows, and undo().
 const STEPS = { project, cells, parts, drawing, check, text };
 const NUMBERED = ["project", "cells", "parts", "drawing", "check"];
+const TABLES = { project: "geometry", cells: "parameters", parts: "parts", drawing: "drawings" };
 
 const root = element(h("div.studio"));
 const progress = element(h("dialog", { "aria-label": "Progress", oncancel: (event) => event.preventDefault() }));
@@ -21,17 +22,17 @@ let current = "project";
 let failure = "";
 
 store.refreshStep = async () => {
+  if (store.state.broken) history.replaceState(null, "", "#text");
   const asked = location.hash.slice(1);
-  current = store.state.broken ? "text" : Object.hasOwn(STEPS, asked) ? asked : "project";
+  current = Object.hasOwn(STEPS, asked) ? asked : "project";
   failure = await STEPS[current].load?.().then(() => "", told);
 };
 
 const needsOf = (step) => store.state.needs.filter((need) => need.step === step);
+const begun = (step) => Object.keys(store.state.terms[TABLES[step]] ?? {}).length > 0;
 
 function tab(name) {
-  const { terms, needs } = store.state;
-  const begun = { project: terms.geometry, cells: terms.parameters, parts: terms.parts, drawing: terms.drawings }[name];
-  const done = begun && Object.keys(begun).length > 0 && !needs.some((need) => need.step === name);
+  const done = begun(name) && !needsOf(name).length;
   const mark = NUMBERED.includes(name) && h("b", { class: done && "done", title: done && "Done" }, done ? "✓" : NUMBERED.indexOf(name) + 1);
   return h("a", { href: `#${name}`, "aria-current": name === current && "step" }, mark, STEPS[name].title);
 }
@@ -43,7 +44,7 @@ function guide() {
   return h(
     "div.guide",
     { key: "guide", class: texts.length > 0 && "open" },
-    h("p", { role: "status" }, texts.length ? [h("b", null, "To do: "), texts.join(" ")] : "Nothing more is needed in this step."),
+    h("p", { role: "status", title: texts.join("\n") }, texts.length ? [h("b", null, "To do: "), texts.join(" ")] : begun(current) || current !== "drawing" ? "Nothing more is needed in this step." : "Pick a picture, or go on without one."),
     h("a.next", { href: `#${next}` }, `Next: ${STEPS[next].title} ›`),
   );
 }
@@ -87,9 +88,11 @@ store.draw = () => {
     store.state && [
       header(),
       h("nav", { "aria-label": "Steps" }, Object.keys(STEPS).map(tab)),
+      store.state.recovered && h("p.recovered", { key: "recovered" }, "Your unsaved changes from last time are back. Save keeps them, and Undo drops them."),
       guide(),
       h("main", { key: current }, failure ? h("div.page", { key: "failure" }, problem(failure)) : STEPS[current].view()),
     ],
+    !store.state && !store.notice && h("p.page.aside", { key: "opening" }, "Opening the project…"),
     store.notice && h("div.notice", { key: "notice", role: "alert" }, h("p", null, store.notice), button("Dismiss", dismiss)),
   );
   if (store.state) document.title = `${store.state.name} · sectiongate studio`;
@@ -122,4 +125,5 @@ addEventListener("focus", () => wasInReport || act(() => update("state")));
 addEventListener("beforeunload", (event) => store.state?.unsaved && event.preventDefault());
 
 document.body.append(root, progress);
+store.draw();
 act(() => watchJob().finally(() => update("state")));

@@ -15,16 +15,26 @@ export async function begin(sheet, cell, boundAs) {
   const suggested = await request("suggest", { ...sheet, cell });
   if (!suggested.text) return;
   const { parameters } = store.state.terms;
-  const name = boundAs ?? freeName(suggested.name, parameters);
-  draft = { ...suggested, name, unit: parameters[boundAs]?.unit ?? suggested.unit, way: suggested.ways[0], words: suggested.text };
+  draft = { ...suggested, name: freeName(suggested.name, parameters), words: suggested.text };
+  if (boundAs) Object.assign(draft, asBound(boundAs, suggested.ways));
+  draft.way = draft.ways[0];
   await preview();
+}
+
+/** A bound cell opens as it is, so that looking at it and pressing Enter changes nothing. */
+function asBound(name, ways) {
+  const { unit, integer, choices, step, range, confirm, ...binding } = store.state.terms.parameters[name];
+  const same = ways.find((way) => JSON.stringify(way.binding) === JSON.stringify(binding));
+  const kind = choices ? (String(choices) === "0,1" ? "switch" : typeof choices[0] === "string" ? "text" : "") : integer ? "count" : "";
+  const own = { ...(same ?? { title: "As the contract has it now", binding }), of: name, choices: kind ? undefined : choices };
+  return { name, unit, kind, ways: [own, ...ways.filter((way) => way !== same)], ...(kind === "text" && { words: choices.join(", ") }) };
 }
 
 function terms() {
   const { way, unit, kind, words } = draft;
   const choices = words.split(",").map((word) => word.trim());
   const ofKind = { count: { integer: true }, switch: { unit: "none", choices: [0, 1] }, text: { unit: "none", choices } };
-  return { ...way.binding, unit: unit || "none", ...ofKind[kind] };
+  return { ...way.binding, unit: unit || "none", choices: way.choices, ...ofKind[kind] };
 }
 
 async function preview() {
@@ -34,6 +44,8 @@ async function preview() {
 const setter = (key) => (value) =>
   act(() => {
     draft[key] = value;
+    // A whole number was only taken for a count because it had no unit.
+    if (key === "unit" && value !== "none" && draft.kind === "count") draft.kind = "";
     return preview();
   });
 
@@ -55,7 +67,7 @@ function outcome() {
   const row = ({ frame, text, exception }) =>
     h("tr", { class: exception && "odd" }, h("th", { scope: "row" }, frame), h("td", null, text, exception && h("small", null, exception)));
   const table = (rows) => h("table", null, h("tbody", null, rows.map(row)));
-  const summary = odd.length ? `${odd.length} of ${readings.length} frames ${odd.length > 1 ? "are exceptions" : "is an exception"}` : `All ${readings.length} frames are alike`;
+  const summary = odd.length ? `${odd.length} of ${readings.length} frames ${odd.length > 1 ? "are exceptions" : "is an exception"}` : `Read in all ${readings.length} frames, with no exception`;
   return [
     h("p", { class: odd.length ? "problem" : "fine", role: "status" }, summary, odd.length > MOST_LISTED && `; the first ${MOST_LISTED}:`),
     odd.length > 0 && table(odd.slice(0, MOST_LISTED)),
@@ -70,6 +82,11 @@ export function view(done) {
   const { asked, units, terms: { parameters } } = store.state;
   const unitless = kind === "switch" || kind === "text";
   const cancel = () => act(() => (draft = null)).then(done);
+  const replaces = Object.hasOwn(parameters, name.trim()) && draft.way.of !== name.trim();
+  const rename = ({ target }) => {
+    draft.name = target.value;
+    store.draw();
+  };
   return form(
     ({ name }) => act(() => bind(name.trim(), done)),
     { key: place, class: "card", onkeydown: ({ key }) => void (key === "Escape" && cancel()) },
@@ -77,7 +94,7 @@ export function view(done) {
     hint(place, formula && ", the result of a formula"),
     field(
       "Name",
-      required("name", { value: name, list: "asked", "data-focus": true, oninput: ({ target }) => (draft.name = target.value) }),
+      required("name", { value: name, list: "asked", "data-focus": true, oninput: rename }),
       asked.includes(name) ? "The model reads this name." : asked.length > 0 && "Use the name that the model reads.",
     ),
     suggestions("asked", asked.filter((name) => !Object.hasOwn(parameters, name))),
@@ -90,6 +107,7 @@ export function view(done) {
     kind === "text" && field("The words, with commas between", entry(words, setter("words"))),
     ways.length > 1 && h("fieldset", null, h("legend", null, "Read from"), ways.map((way) => radio("way", way.title, way === draft.way, () => setter("way")(way)))),
     (unit || unitless) && outcome(),
-    h("p.actions", { key: "actions" }, submit("Bind"), button("Cancel", cancel)),
+    replaces && h("p.problem", { key: "replaces" }, `${name} is bound already, to ${store.state.parameters[name.trim()].places[0] ?? "no cell"}.`),
+    h("p.actions", { key: "actions" }, submit(replaces ? "Replace" : "Bind"), button("Cancel", cancel)),
   );
 }

@@ -25,24 +25,27 @@ function boundIn(wanted) {
 
 function show(sheet) {
   open = sheet;
-  if (open) grid.show(open, boundIn(open));
+  return open && grid.show(open, boundIn(open));
 }
 
 export async function load() {
   sheets = await request("sheets");
-  show(sheets.find((sheet) => isSame(sheet, open)) ?? sheets.find((sheet) => sheet.state === "visible") ?? sheets[0]);
+  await show(sheets.find((sheet) => isSame(sheet, open)) ?? sheets.find((sheet) => sheet.state === "visible") ?? sheets[0]);
 }
 
 const find = ({ text }) =>
   act(async () => {
     store.notice = null;
-    grid.moveTo(await request("find", { ...open, text, after: grid.cursor }));
+    const [sheet, cell] = await request("find", { ...open, text, after: grid.cursor });
+    await show(sheets.find((other) => isSame(other, { ...open, sheet })));
+    grid.moveTo(cell);
+    document.querySelector(`[role=tab]:nth-child(${sheets.indexOf(open) + 1})`).scrollIntoView({ block: "nearest" });
   });
 
 function tab(sheet) {
   const several = sheets.some(({ source }) => source !== sheet.source);
-  const label = [several && `${sheet.source}: `, sheet.sheet, sheet.state !== "visible" && h("span.tag", null, "hidden")];
-  return button(label, () => act(() => show(sheet)), { role: "tab", "aria-selected": String(sheet === open) });
+  const label = [h("span", null, several && `${sheet.source}: `, sheet.sheet), sheet.state !== "visible" && h("span.tag", null, "hidden")];
+  return button(label, () => act(() => show(sheet)), { role: "tab", title: sheet.sheet, "aria-selected": String(sheet === open) });
 }
 
 function parameter([name, { value, places }]) {
@@ -62,13 +65,13 @@ export function view() {
   const bound = Object.entries(parameters);
   return [
     h(
-      "section.work",
+      "section.work.book",
       null,
       h(
-        "div.bar",
+        "div.sheets",
         null,
-        h("div.tabs", { role: "tablist", "aria-label": "Sheets" }, sheets.map(tab)),
-        form(find, null, h("input", { name: "text", required: true, placeholder: "Find text, or go to C4", "aria-label": "Find text, or go to a cell" })),
+        form(find, null, h("input", { name: "text", required: true, placeholder: "Find, or go to C4", "aria-label": "Find text, or go to a cell" })),
+        h("div.tabs", { role: "tablist", "aria-label": "Sheets", "aria-orientation": "vertical" }, sheets.map(tab)),
       ),
       grid.element,
     ),
@@ -77,7 +80,7 @@ export function view() {
       null,
       binding.view(() => grid.element.focus()),
       h("h2", null, "Parameters"),
-      frames.length > 1 && h("p.row", null, h("span.grow", null, `Read for each of ${frames.length} frames.`), remove("the frames", () => edit(["frames"], null))),
+      frames.length > 1 && h("p.row", null, h("span.grow", null, `Read for each of ${frames.length} frames.`), button("Change…", () => (location.hash = "text"), { class: "quiet", title: "Under [frames] in the contract's text" })),
       bound.length ? h("ul.items", null, bound.map(parameter)) : hint("Click a cell that holds a dimension. The workbook is only read, never changed."),
     ),
   ];

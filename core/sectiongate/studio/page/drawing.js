@@ -72,15 +72,22 @@ const reload = (task) =>
 const use = (image) =>
   act(async () => {
     const { terms, frames } = store.state;
-    const frame = frames.length > 1 ? (frames.find((name) => image.includes(`:${name}#`)) ?? frames[0]) : undefined;
+    const frame = frames.length > 1 ? (frames.find((name) => [name, name.replace(/\.[^.]*$/, "")].some((sheet) => image.includes(`:${sheet}#`))) ?? frames[0]) : undefined;
     adding = false;
     open(freeName("section", terms.drawings));
     await change([board.key, { image, frame }]);
   });
 
+function titled(image) {
+  const [, source, name, number] = image.match(/^(?:([^:]+):)?(.*)#(\d+)$/) ?? [];
+  if (!number) return image;
+  return source ? `Sheet ${name}, picture ${number}` : `${name}, page ${number}`;
+}
+
 function picker() {
+  const onerror = ({ target }) => (target.alt = "No preview. Pick it to see why.");
   const card = (image) =>
-    button([h("img", { src: `thumbnail?${new URLSearchParams({ image })}`, alt: "", loading: "lazy" }), h("span", null, image)], () => use(image), { key: image });
+    button([h("img", { src: `thumbnail?${new URLSearchParams({ image })}`, alt: "", loading: "lazy", onerror }), h("span", null, titled(image))], () => use(image), { key: image });
   return h(
     "div.page",
     { key: "picker" },
@@ -130,7 +137,7 @@ export function view() {
     h(
       "aside",
       null,
-      h("p.row", null, h("b.grow", null, String(image)), remove(`drawing ${board.name}`, () => edit(board.key, null))),
+      h("p.row", null, h("b.grow", null, titled(String(image))), remove(`drawing ${board.name}`, () => edit(board.key, null))),
       frames.length > 1 && field("Frame that it shows", choice([["", "Choose…"], ...frames], frame ?? "", (name) => edit([...board.key, "frame"], name || null))),
       board.view && [
         problem(board.view.notes.join(" ")),

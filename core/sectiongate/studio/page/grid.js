@@ -4,8 +4,10 @@ import { element, h, patch } from "./dom.js";
 import { request, told } from "./store.js";
 
 const ROW_PX = 26;
-const COLUMN_PX = 150;
+const COLUMN_PX = 160;
 const NUMBERS_PX = 56;
+// A small sheet is ruled on beyond its last cell, as in Excel.
+const [LEAST_ROWS, LEAST_COLUMNS] = [40, 10];
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1], PageUp: [-20, 0], PageDown: [20, 0] };
 
 const range = (first, count) => Array.from({ length: count }, (_, index) => first + index);
@@ -15,7 +17,7 @@ export class Grid {
   #sheet = null;
   #marks = new Map();
   #shown = null;
-  #fetching = false;
+  #fetching = null;
   #outdated = false;
 
   /** `pick` is told of each cell that is clicked, or on which Enter is pressed. */
@@ -41,7 +43,7 @@ export class Grid {
       patch(this.element);
     }
     [this.#sheet, this.#marks] = [sheet, marks];
-    this.#fetch();
+    return this.#fetch();
   }
 
   moveTo([row, column]) {
@@ -65,10 +67,13 @@ export class Grid {
     event.preventDefault();
   }
 
-  async #fetch() {
+  #fetch() {
     this.#outdated = true;
-    if (this.#fetching) return;
-    this.#fetching = true;
+    this.#fetching ??= this.#catchUp().finally(() => (this.#fetching = null));
+    return this.#fetching;
+  }
+
+  async #catchUp() {
     try {
       while (this.#outdated && this.#sheet) {
         this.#outdated = false;
@@ -83,8 +88,6 @@ export class Grid {
       }
     } catch (error) {
       patch(this.element, h("p.problem", null, told(error)));
-    } finally {
-      this.#fetching = false;
     }
   }
 
@@ -93,7 +96,7 @@ export class Grid {
     const { rows, columns, letters, cells, corner, height } = this.#shown;
     const [top, left] = corner;
     const filled = new Map(cells.map(([row, column, ...rest]) => [`${row},${column}`, rest]));
-    const across = range(left, Math.max(0, Math.min(letters.length, Math.max(columns, 6) - left)));
+    const across = range(left, Math.max(0, Math.min(letters.length, Math.max(columns, LEAST_COLUMNS) - left)));
     const at = (column) => `left: ${NUMBERS_PX + column * COLUMN_PX}px`;
     const cell = (row, column) => {
       const [text, isNumber] = filled.get(`${row},${column}`) ?? [""];
@@ -115,12 +118,12 @@ export class Grid {
         h("div", { role: "rowheader" }, row + 1),
         across.map((column) => cell(row, column)),
       );
-    const lastRow = Math.max(rows, 24);
+    const lastRow = Math.max(rows, LEAST_ROWS);
     patch(
       this.element,
       h(
         "div.sheet",
-        { style: `width: ${NUMBERS_PX + Math.max(columns, 6) * COLUMN_PX}px; height: ${(lastRow + 1) * ROW_PX}px` },
+        { style: `width: ${NUMBERS_PX + Math.max(columns, LEAST_COLUMNS) * COLUMN_PX}px; height: ${(lastRow + 1) * ROW_PX}px` },
         h("div.letters", { role: "row" }, h("div", { role: "rowheader" }), across.map((column) => h("div", { role: "columnheader", key: column, style: at(column) }, letters[column - left]))),
         range(top, Math.max(0, Math.min(height, lastRow - top))).map(line),
       ),

@@ -3,7 +3,7 @@
 import { h } from "./dom.js";
 import { loadRecordings, recording, recordingField } from "./recording.js";
 import { act, change, edit, listAt, partNames, request, setMember, store, update, watchJob } from "./store.js";
-import { button, choice, entry, field, form, hint, problem, remove, required, suggestions, tick } from "./widgets.js";
+import { button, choice, entry, field, form, hint, problem, remove, required, suggestions } from "./widgets.js";
 
 export const title = "Parts";
 export const load = loadRecordings;
@@ -68,13 +68,16 @@ function newRow(part, stated) {
 function movers(part, stated) {
   const named = new Set(Object.values(stated).flatMap(({ names }) => names));
   const others = Object.keys(store.state.terms.parameters).filter((name) => !named.has(name));
-  const chips = (list, except) => {
+  const lists = { moves_with: "Also moves with", may_move_with: "May move with" };
+  const listed = Object.keys(lists).flatMap((list) => listAt(["parts", part, list]));
+  const free = others.filter((name) => !listed.includes(name));
+  return Object.entries(lists).map(([list, legend]) => {
     const key = ["parts", part, list];
-    const offered = others.filter((name) => !listAt(["parts", part, except]).includes(name));
-    return offered.map((name) => tick(name, listAt(key).includes(name), (on) => setMember(key, name, on)));
-  };
-  const group = (legend, ticks) => ticks.length > 0 && h("div.chips", { role: "group", "aria-label": legend }, h("span", null, legend), ticks);
-  return [group("Also moves with", chips("moves_with", "may_move_with")), group("May move with", chips("may_move_with", "moves_with"))];
+    const chip = (name) => h("span.chip", { key: name }, name, remove(name, () => setMember(key, name, false)));
+    const add = choice([["", "Add…"], ...free], "", (name) => setMember(key, name, true), { key: "add", "aria-label": legend });
+    const members = [...listAt(key).map(chip), free.length > 0 && add].filter(Boolean);
+    return members.length > 0 && h("div.movers", { key: list }, h("span", null, legend), h("div", null, members));
+  });
 }
 
 function card(part) {
@@ -126,7 +129,7 @@ export function view() {
         "div.page",
         null,
         h("h2", null, "What must each part measure?"),
-        hint("Take it from the design, not from the model. Each line is checked today, again when its parameters change, and for staying still when the others do."),
+        hint("Take it from the design, not from the model. A part must follow the parameters that are named for it, and stay still under all the others."),
         recordingField(),
         h(
           "p.row",

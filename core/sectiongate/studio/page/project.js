@@ -29,7 +29,7 @@ function workbooks() {
   const sourceOf = (path) => Object.entries(store.state.terms.sources).find(([, source]) => pathOf(source) === path)?.[0];
   const use = (path, used) =>
     act(() => change([["sources", sourceOf(path) ?? freeName("book", store.state.terms.sources)], used ? path : null]));
-  const paths = [...new Set([...files.workbooks, ...named])];
+  const paths = [...new Set([...files.workbooks, ...named.filter((path) => !/\.dxf$/i.test(path))])];
   if (!paths.length) return hint("There is no workbook in the contract's folder. Copy one there, and it appears here.");
   return paths.map((path) => tick(path, named.includes(path), (used) => use(path, used)));
 }
@@ -41,7 +41,7 @@ function models() {
   const offered = !kind || files.models.some(isChosen) ? files.models : [geometry, ...files.models];
   return offered.map((model) => {
     const named = [model[kindOf(model)]].flat().join(" ");
-    const label = [model.host ? (HOSTS[named] ?? named) : named, h("small", null, KINDS[kindOf(model)])];
+    const label = [model.host ? (HOSTS[named] ?? named) : named, " ", h("small", null, KINDS[kindOf(model)])];
     const cleared = Object.fromEntries([...Object.keys(KINDS), "unit"].map((key) => [key, null]));
     const changes = Object.entries({ ...cleared, ...model }).map(([key, value]) => [["geometry", key], value]);
     return radio("model", label, Boolean(isChosen(model)), () => act(() => change(...changes)));

@@ -79,7 +79,7 @@ export function roleTool(board) {
   }
 
   function instructions() {
-    if (boxing) return hint("Drag a box round the part's ink.");
+    if (boxing) return hint("Drag a box round the part's ink and no other. The right button pans.");
     if (!legs.length) return hint("Click the line where the part begins, then where it ends. The trace follows the ink between them.");
     return [
       legs.every(({ inked }) => inked)
@@ -124,10 +124,11 @@ export function roleTool(board) {
 }
 
 export const roleMarks = ({ roles }, scale) =>
-  Object.entries(roles).map(([name, { terms, lines }]) => {
+  Object.entries(roles).map(([name, { terms, lines }], index) => {
     const region = terms.box ? outline(terms.box) : (terms.trace ?? []);
     const longest = lines.reduce((best, points) => (points.length > best.length ? points : best), lines[0] ?? region);
-    const middle = longest[Math.floor(longest.length / 2)];
+    // Neighbouring strokes often share their middle, so the labels take turns along them.
+    const middle = longest[Math.floor(longest.length * [0.5, 0.3, 0.7][index % 3])];
     return [
       (terms.box || !lines.length) && line(lines.length ? "region" : "astray", region),
       lines.map((points) => line("ink", points)),

@@ -7,7 +7,7 @@ let waiting = 0;
 
 export async function request(name, given = {}) {
   const response = await fetch(name, { method: "POST", body: JSON.stringify(given) }).catch(() => {
-    throw new Error("The studio has stopped. Start it again, and open the new address.");
+    throw new Error("The studio has stopped. Start it again: your changes will be there, saved or not.");
   });
   const answer = await response.json();
   if (!response.ok) throw Object.assign(new Error(answer.message), answer, { conflict: response.status === 409 });

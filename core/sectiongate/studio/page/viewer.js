@@ -28,6 +28,7 @@ export class Viewer {
         onpointermove: (event) => this.#move(event),
         onpointerup: (event) => this.#up(event),
         onpointercancel: () => (this.#press = null),
+        oncontextmenu: (event) => event.preventDefault(),
         onkeydown: (event) => this.#key(event),
       }),
     );
