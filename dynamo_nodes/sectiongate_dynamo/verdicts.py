@@ -60,7 +60,7 @@ def gate(value: object, part_name: object, refresh: object) -> Outputs:
         return {"message": f"Shut. {checked['headline']}"}
     data = {frame["name"]: json.loads(frame["data"]) for frame in frames}
     # Dynamo keeps a node's old outputs, and the approval may have been given or revoked since.
-    now = ask("status", gate=result["contract"], frames=data)
+    now = ask("status", gate=result["contract"], frames=data, modelFiles=model_files())
     if now["evidenceHash"] != checked["evidenceHash"] and now["downstreamAllowed"]:
         return {"message": "Shut. The approved result is not the one on this wire. Run Check again."}
     if not now["downstreamAllowed"]:

@@ -97,7 +97,9 @@ def test_a_result_goes_from_stale_through_approval_and_back(gate):
 )
 def test_a_verdict_rests_on_every_file_that_could_change_it(gate, name):
     gate.with_name("model.dyn").write_text("{}", encoding="utf-8")
-    rests_on = ask("check", **recorded(gate), modelFiles=[gate.with_name("model.dyn")])["restsOn"]
+    request, model = recorded(gate), {"modelFiles": [gate.with_name("model.dyn")]}
+    rests_on = ask("check", **request, **model)["restsOn"]
+    assert ask("status", gate=gate, frames=request["runs"][0]["frames"], **model)["restsOn"] == rests_on
     assert json.loads(json.dumps(stamps_of(map(Path, rests_on)))) == rests_on
     assert str(gate.parent / name) in rests_on
 

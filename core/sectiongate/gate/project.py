@@ -1,5 +1,6 @@
 """A gate with its sources read: where every command starts."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,6 +41,19 @@ def project_of(gate: Gate) -> Project:
     sources = Sources(gate)
     inputs = read_inputs(gate, sources)
     return Project(gate, sources, inputs, terms_of(gate.contract, (frame.name for frame in inputs.frames)))
+
+
+def source_files(gate: Gate) -> list[Path]:
+    """Each file that a source or a drawing could be read from."""
+    contract = gate.contract
+    names = [contract.source(name).path for name in contract.sources]
+    names += [re.sub(r"#\d+$", "", drawing.image) for drawing in contract.drawings.values()]
+    return list(dict.fromkeys(map(gate.file, names)))
+
+
+def has_own_checks(gate: Gate) -> bool:
+    """Nobody knows which files they read, so nothing that rests on them is remembered."""
+    return any(relation.python for relation in gate.contract.relations.values())
 
 
 def standing_of(gate: Gate, lock: Lock) -> Standing:

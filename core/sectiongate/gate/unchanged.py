@@ -4,7 +4,6 @@ The model is never spared, since it may read anything. It regenerates every case
 byte for byte as before is the earlier evidence judged again. `verify` and `approve` never come this way.
 """
 
-import re
 from collections.abc import Callable
 
 import msgspec
@@ -16,7 +15,7 @@ from sectiongate.evidence.inputs import Inputs
 from sectiongate.evidence.report import Report
 from sectiongate.evidence.runs import Case, Recording
 from sectiongate.files import hash_bytes, hash_value, read_bytes
-from sectiongate.gate.project import standing_of
+from sectiongate.gate.project import has_own_checks, source_files, standing_of
 from sectiongate.gate.results import Results, Views
 from sectiongate.guard.judge import judge
 from sectiongate.guard.lock import Lock, lock_path, read_lock
@@ -34,16 +33,11 @@ class _LastRun(msgspec.Struct):
 
 def fingerprint(gate: Gate) -> str | None:
     """Of the contract and every source and drawing. None where a run cannot be spared anything."""
-    contract = gate.contract
-    # Users' own checks may read anything, as a model may.
-    own_checks = any(relation.python for relation in contract.relations.values())
-    if own_checks or contract.geometry.kind not in ("python", "command"):
+    if has_own_checks(gate) or gate.contract.geometry.kind not in ("python", "command"):
         return None
-    files = [*map(Sources(gate).path, contract.sources)]
-    files += [gate.file(re.sub(r"#\d+$", "", drawing.image)) for drawing in contract.drawings.values()]
-    contents = [hash_bytes(read_bytes(file)) if file.is_file() else None for file in dict.fromkeys(files)]
+    contents = [hash_bytes(read_bytes(file)) if file.is_file() else None for file in source_files(gate)]
     # Unsorted, because the order of the contract is the order of the report.
-    return hash_value([hash_bytes(msgspec.json.encode(contract)), contents])
+    return hash_value([hash_bytes(msgspec.json.encode(gate.contract)), contents])
 
 
 def note_run(gate: Gate, seen: str, lock: Lock, runs: Recording, geometry_file: bytes, views: Views) -> None:

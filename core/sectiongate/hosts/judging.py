@@ -21,17 +21,16 @@ from sectiongate.evidence.runs import Case, Recording, Run
 from sectiongate.files import read_bytes, write_atomically
 from sectiongate.gate.check import check
 from sectiongate.gate.decide import approve
-from sectiongate.gate.project import Project, decisions_path, open_project
+from sectiongate.gate.project import Project, has_own_checks, open_project
 from sectiongate.gate.relock import lock
 from sectiongate.gate.results import Results, results_of
 from sectiongate.gate.verify import verify_project
 from sectiongate.geometry.curves import Frame
 from sectiongate.geometry.snapshot import parse_frames
-from sectiongate.guard.lock import lock_path
 from sectiongate.hosts import requests
 from sectiongate.hosts.document_values import station_faults, value_faults
 from sectiongate.hosts.planning import case_data, plan_stamp
-from sectiongate.hosts.stamps import input_stamps, stamps_of
+from sectiongate.hosts.stamps import input_stamps, result_stamps, stamps_of
 from sectiongate.hosts.verdicts import Verdict, stale_verdict, verdict_of
 from sectiongate.models.hashes import declared_files, model_hashes
 from sectiongate.models.plan import Plan, baseline_case
@@ -67,17 +66,9 @@ def check_runs(request: requests.Check) -> Verdict:
     elif request.can_run_more and not report.technical_pass:
         wanted = next_follow_ups(gate.contract, recording.runs, plan.part_of)
     verdict = replace(verdict, cases=[case_data(plan.cases[0], case, {}) for case in wanted])
-    if any(relation.python for relation in gate.contract.relations.values()):
-        # Nobody knows which files a user's own check reads.
+    if has_own_checks(gate):
         return verdict
-    written = (
-        lock_path(gate.path),
-        decisions_path(gate.path),
-        results.report,
-        results.page,
-        results.geometry,
-    )
-    return replace(verdict, rests_on=rests_on | stamps_of(written))
+    return replace(verdict, rests_on=rests_on | result_stamps(gate.path, results))
 
 
 def _recording(project: Project, plan: Plan, request: requests.Check) -> Recording:
@@ -122,13 +113,19 @@ def _checked(project: Project, results: Results, recording: Recording) -> Report
 
 
 def status(request: requests.Status) -> Verdict:
+    rests_on = input_stamps(request.gate) | stamps_of(map(Path, request.model_files))
     project, frames = open_project(request.gate), _frames(request.frames)
-    verdict = _standing(project, results_of(request.gate, request.out), frames)
+    gate, results = project.gate, results_of(request.gate, request.out)
+    rests_on |= stamps_of(declared_files(gate)) | result_stamps(gate.path, results)
+    verdict = _standing(project, results, frames)
     if request.with_lofts and verdict.downstream_allowed:
         from sectiongate.hosts.loft_plans import loft_plans
 
-        return replace(verdict, lofts=loft_plans(project.gate, project.inputs, frames))
-    return verdict
+        return replace(verdict, lofts=loft_plans(gate, project.inputs, frames))
+    # Without the model's files there is no telling when the answer lapses.
+    return (
+        replace(verdict, rests_on=rests_on) if request.model_files and not has_own_checks(gate) else verdict
+    )
 
 
 def _standing(project: Project, results: Results, frames: dict[str, Frame] | None) -> Verdict:

@@ -66,6 +66,7 @@ class Record(Check):
 class Status(AboutResults):
     frames: dict[str, Any]
     with_lofts: bool = False
+    model_files: list[str] = []
 
 
 class Approve(AboutResults):

@@ -5,6 +5,9 @@ from pathlib import Path
 
 from sectiongate import version
 from sectiongate.contract.load import contract_path, load_gate
+from sectiongate.gate.project import decisions_path, source_files
+from sectiongate.gate.results import Results
+from sectiongate.guard.lock import lock_path
 
 Stamps = dict[str, tuple[int, int] | None]
 
@@ -24,8 +27,9 @@ def _stamp(path: Path) -> tuple[int, int] | None:
 def input_stamps(gate_path: str) -> Stamps:
     """Take these before reading the files, so that a save in the meantime voids the answer."""
     stamps = stamps_of([contract_path(Path(gate_path)), Path(version.__file__)])
-    gate = load_gate(Path(gate_path))
-    names = [gate.contract.source(name).path for name in gate.contract.sources]
-    for drawing in gate.contract.drawings.values():
-        names += [drawing.image, drawing.image.rpartition("#")[0] or drawing.image]
-    return stamps | stamps_of(map(gate.file, names))
+    return stamps | stamps_of(source_files(load_gate(Path(gate_path))))
+
+
+def result_stamps(gate_path: Path, results: Results) -> Stamps:
+    stored = lock_path(gate_path), decisions_path(gate_path)
+    return stamps_of([*stored, results.report, results.page, results.geometry])
