@@ -34,6 +34,10 @@ class RelationPolicy(Terms, rename="camel"):
     straight_deg: float = 0.1
     # Chords of one circle stand for that circle, as long as each turns by no more than this.
     chord_turn_deg: float = 31.0
+    # Chords that turn by half of that stand for a curve if its curvature changes by no more than this share.
+    curvature_share: float = 0.25
+    # An outline that lacks no more than this share of its length still has an inside.
+    open_share: float = 0.02
 
 
 POLICY = RelationPolicy()

@@ -28,6 +28,8 @@ ELL = [[[0, 0], [2000, 0], [2000, 1000], [1000, 1000], [1000, 2000], [0, 2000], 
 MITRED_ELL = [[[-50, -50], [2050, -50], [2050, 1050], [1050, 1050], [1050, 2050], [-50, 2050], [-50, -50]]]
 # Its centre lies on the line from the origin through the end of arc(5000, 30, 150), so the two are tangent.
 HAUNCH_CENTER = polar(3000, 30)
+VAULT = [arc(5000), arc(5300), [[5000, 0], [5300, 0]], [[-5000, 0], [-5300, 0]]]
+SLAB = [box(-5400, -300, 5400, 0)]
 STEP_MM = 5000 * pi / 12
 
 
@@ -120,6 +122,9 @@ CASES = [
         "OFFSET_DIFFERS",
     ),
     ('offset_from = "b"\nby = 80', [[[-5000, -80], [5000, -80]]], FLOOR, None, "OFFSET_DIFFERS"),
+    ('offset_from = "b"\nby = 300', [arc(5300, 0, 40), arc(5300, 40.2, 180)], ARCH, None, "OFFSET_DIFFERS"),
+    ('offset_from = "b"\nby = 300', [arc(5300, 0, 40), arc(5300, 40.01, 180)], ARCH, 300, None),
+    ('offset_from = "b"\nby = 300', [arc(5300, 1, 359)], [circle(5000)], None, "OFFSET_DIFFERS"),
     ('offset_from = "b"\nby = 0', ARCH, ARCH, 0, None),
     ('distance_to = "b"\nequals = 850', [circle(150, polar(4000, 71))], ARCH, 850, None),
     ('distance_to = "b"\nat_least = 900', [circle(150, polar(4000, 71))], ARCH, 850, "DISTANCE_DIFFERS"),
@@ -139,6 +144,10 @@ CASES = [
     ('clear_of = "b"\nby = 101', [circle(4900)], RING, 100, "NOT_CLEAR"),
     ('clear_of = "b"', [box(-3000, 500, 3000, 4001)], ARCH, -0.6, "NOT_CLEAR"),
     ('clear_of = "b"', [circle(50, (500, 500))], SQUARE, ..., "NOT_CLEAR"),
+    ('clear_of = "b"', [[*SQUARE[0][:-1], [0, 30]]], [circle(50, (500, 500))], ..., "NOT_CLEAR"),
+    ('clear_of = "b"\nby = 100', [box(-2000, 200, 2000, 3000)], VAULT + SLAB, 200, None),
+    ('clear_of = "b"', [circle(50, (0, 5150))], VAULT + SLAB, ..., "NOT_CLEAR"),
+    ('clear_of = "b"', [circle(20, (750, 750))], [*SQUARE, box(500, 500, 1700, 1700)], ..., "NOT_CLEAR"),
     ('not_overlapping = "b"', [box(1000, 0, 2000, 1000)], SQUARE, 0, None),
     ('not_overlapping = "b"', [circle(5000)], RING, 0, None),
     ('not_overlapping = "b"', [box(998, 0, 2000, 1000)], SQUARE, -2, "PARTS_OVERLAP"),
@@ -164,10 +173,20 @@ CASES = [
     ('angle_to = "b"\nequals = 90', leaning_bolt(80), ARCH, 80, "MEMBER_ANGLE"),
     ('angle_to = "b"\nequals = 100', leaning_bolt(80), ARCH, 100, None),
     ('angle_to = "b"\nequals = 90', [circle(50, (0, 5000))], ARCH, None, "MEMBER_ANGLE"),
+    ('angle_to = "b"\nequals = 90', [box(-57, 5000, 57, 8000)], ARCH, 90, None),
+    (
+        'angle_to = "b"\nequals = 90',
+        fan([90]),
+        [[[x, 5000 + (y - 5000) * 0.7] for x, y in chords(5000, 0, 180, 24)]],
+        ...,
+        None,
+    ),
     ("required = true", ARCH, None, 1, None),
     ('not_copy_of = "b"', [arc(5010)], ARCH, ..., None),
     ('not_copy_of = "b"', [arc(5000, 180, 0)], ARCH, 0, "COPY_OF_PART"),
     ('not_copy_of = "b"', [arc(5000, 40, 90)], ARCH, 0, "COPY_OF_PART"),
+    ('not_copy_of = "b"', [chords(5000, 0, 180, 20)], ARCH, 0, "COPY_OF_PART"),
+    ('not_copy_of = "b"', [chords(5000, 0, 180, 3)], ARCH, ..., None),
     ('not_copy_of = "b"', ARCH + FLOOR, ARCH, 0, "COPY_OF_PART"),
     ('not_copy_of = "b"', [arc(5000, center=(70, 300))], ARCH, 0, "COPY_OF_PART"),
     ('not_mirror_of = "b"\nunless_equal = [[1, 2]]', [box(-3000, 0, -2100, 1000)], SQUARE, 50, None),
@@ -265,6 +284,24 @@ def test_an_offset_that_fails_by_the_sag_of_its_chords_says_so():
     for a, b in (([chords(5300, 0, 180, 30)], ARCH), ([arc(5300)], [chords(5000, 0, 180, 30)])):
         assert "Chords stand for an arc" in reading_of(relate('offset_from = "b"\nby = 300', a=a, b=b)).note
     assert not reading_of(relate('offset_from = "b"\nby = 300', a=[chords(5350, 0, 180, 30)], b=ARCH)).note
+
+
+def test_polylines_rounded_to_millimetres_keep_the_direction_of_their_arcs():
+    def rounded(points):
+        return [[[round(x), round(y)] for x, y in points]]
+
+    crown = rounded(chords(5000, 30, 150, 16))
+    for lean, codes in ((0, set()), (5, {"NOT_TANGENT"})):
+        haunch = chords(2000, -20, 30 + lean, 5, polar(-2000, 30 + lean, polar(5000, 30)))
+        assert raised(relate('tangent_to = "b"\nend = "right"', a=crown, b=rounded(haunch))) == codes
+    assert raised(relate('angle_to = "b"\nequals = 90', a=fan([31, 50, 77]), b=crown)) == set()
+
+
+def test_clearance_is_measured_to_each_other_part_on_its_own():
+    relation = 'clear_of = ["b", "c"]'
+    assert reading_of(relate(relation, a=[box(-2000, 200, 2000, 3000)], b=ARCH, c=FLOOR)).found == 200
+    nested = relate(relation, a=[circle(20, (500, 500))], b=SQUARE, c=[box(300, 300, 700, 700)])
+    assert raised(nested) == {"NOT_CLEAR"}
 
 
 def test_named_members_that_share_a_point_each_have_their_own_ends():

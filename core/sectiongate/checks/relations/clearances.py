@@ -16,6 +16,7 @@ from sectiongate.checks.relations.linework import (
     linework,
     points_of,
 )
+from sectiongate.contract.relations import POLICY
 from sectiongate.geometry.curves import Part
 from sectiongate.geometry.measure import bounds
 from sectiongate.geometry.topology import JOIN_MM
@@ -24,6 +25,7 @@ from sectiongate.units import figure
 _TOWARD = {"above": 1j, "below": -1j, "left": -1, "right": 1}
 # Parallel faces that are cut off at 45 degrees end this many offsets apart.
 _LONGEST_END_CUT = 1.5
+_PARTIAL = "If it should, add partial = true."
 
 
 def center(part: Part) -> complex:
@@ -190,12 +192,30 @@ def _offset(ours: Linework, theirs: Linework, by_mm: float, side: str, partial: 
     # Measuring back from the other part finds a stretch that the offset leaves out.
     back_mm = _offsets_mm(theirs.samples, ours.nearest(theirs.samples), ours, by_mm)
     back = _farthest_from(by_mm, back_mm, theirs.samples)
-    if abs(back_mm - by_mm).max() <= abs(offsets_mm - by_mm).max() + 1e-6:
+    error_mm = abs(offsets_mm - by_mm).max()
+    if not note and (end := _early_end(ours, theirs, by_mm)) is not None:
+        return Found(None, end, f"It ends here, where the other part goes on. {_PARTIAL}")
+    if abs(back_mm - by_mm).max() <= error_mm + 1e-6:
         return found
-    follows = abs(offsets_mm - by_mm).max() <= JOIN_MM and back_mm.max() > by_mm + JOIN_MM
-    return back._replace(
-        note="It follows only some of the other part. If it should, add partial = true." * bool(follows)
-    )
+    follows = error_mm <= JOIN_MM and back_mm.max() > by_mm + JOIN_MM
+    return back._replace(note=f"It follows only some of the other part. {_PARTIAL}" * bool(follows))
+
+
+def _early_end(ours: Linework, theirs: Linework, by_mm: float) -> complex | None:
+    """A loose end that has none of the other part's beside it. Distances hardly show a narrow gap."""
+    tips, their_tips = _loose_ends(ours), _loose_ends(theirs)
+    reach_mm = _LONGEST_END_CUT * by_mm + POLICY.meet_mm
+    for tip in tips:
+        if all(abs(tip - other) > reach_mm for other in their_tips):
+            foot = theirs.nearest(np.array([tip])).foot[0]
+            if all(abs(foot - other) > reach_mm for other in their_tips):
+                return tip
+    return None
+
+
+def _loose_ends(lines: Linework) -> list[complex]:
+    ends = [end for edges, closed in lines.strokes if not closed for end in (edges[0].start, edges[-1].end)]
+    return [end for end in ends if sum(abs(end - other) <= POLICY.meet_mm for other in ends) == 1]
 
 
 def _farthest_from(by_mm: float, offsets_mm: Floats, points: Points) -> Found:

@@ -51,14 +51,14 @@ class Stroke(NamedTuple):
 
     def arc_behind(self, position: int) -> Edge | None:
         """The circle of which this edge is one of three or more chords."""
-        count = len(self.edges)
+        count, fits = len(self.edges), []
         if not self.edges[position].radius_mm and count >= 3:
             for first in (position - 1, position, position - 2):
                 if self.closed or 0 <= first <= count - 3:
                     chords = [self.edges[(first + step) % count] for step in range(3)]
-                    if arc := _arc_of_chords(*chords):
-                        return arc
-        return None
+                    if fit := _arc_of_chords(chords, through_last=first == position - 2):
+                        fits.append(fit)
+        return min(fits, key=lambda fit: fit[0])[1] if fits else None
 
     def smooth_heading(self, position: int, point: complex) -> complex:
         """The direction at a point of one edge. Chords of a circle have the circle's direction."""
@@ -74,16 +74,26 @@ def bend_rad(before: Edge, after: Edge) -> float:
     return phase(after.heading(after.start) / before.heading(before.end))
 
 
-def _arc_of_chords(first: Edge, second: Edge, third: Edge) -> Edge | None:
+def _arc_of_chords(chords: Sequence[Edge], through_last: bool) -> tuple[float, Edge] | None:
+    """How far one of three chords strays from the arc through the other two, and that arc."""
+    first, second, third = chords
     if first.radius_mm or second.radius_mm or third.radius_mm:
         return None
     bends = bend_rad(first, second), bend_rad(second, third)
-    if bends[0] * bends[1] < 1e-12 or max(map(abs, bends)) > radians(POLICY.chord_turn_deg):
+    sharpest_rad = max(map(abs, bends))
+    if bends[0] * bends[1] < 1e-12 or sharpest_rad > radians(POLICY.chord_turn_deg):
         return None
-    center, radius_mm, _, turn_rad = sweep(Arc(xy(first.start), xy(first.end), xy(second.end)))
-    if abs(abs(third.end - complex(*center)) - radius_mm) > POLICY.dimension_mm:
-        return None
-    return Edge(first.start, second.end, complex(*center), radius_mm, turn_rad)
+    through, spare = (first.start, first.end, second.end), third.end
+    if through_last:
+        through, spare = (second.start, second.end, third.end), first.start
+    center, radius_mm, _, turn_rad = sweep(Arc(*map(xy, through)))
+    stray_mm, allowed_mm = abs(abs(spare - complex(*center)) - radius_mm), POLICY.dimension_mm
+    if sharpest_rad <= radians(POLICY.chord_turn_deg) / 2:
+        # Gentle bends that are nearly alike are a curve too: an ellipse, or an arc with rounded coordinates.
+        shortest_mm = min(chord.length_mm for chord in chords)
+        allowed_mm = max(allowed_mm, POLICY.curvature_share * shortest_mm * min(map(abs, bends)))
+    arc = Edge(through[0], through[2], complex(*center), radius_mm, turn_rad)
+    return (stray_mm, arc) if stray_mm <= allowed_mm else None
 
 
 def has_extent(part: Part) -> bool:

@@ -36,7 +36,7 @@ class Tip(NamedTuple):
 def _tips(part: Part) -> list[list[Tip]]:
     """By member. An end that rests on its own member is not loose, whether or not that is cut there."""
     found = []
-    for member in members(part) if part.members or len(strokes(part)) > 1 else (part,):
+    for member in members(part) if part.members or len(part.curves) > 1 else (part,):
         whole = strokes(member)
         tips = [
             tip

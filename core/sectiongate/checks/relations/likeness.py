@@ -22,7 +22,7 @@ def from_copy(part: Part, originals: Sequence[Part]) -> Found:
     ours, found = linework(part), []
     for original in originals:
         theirs, shift = linework(original), center(original) - center(part)
-        found += [_strays(ours.samples, theirs), _strays(theirs.samples, ours)]
+        found += [_strays(ours.true_samples, theirs), _strays(theirs.true_samples, ours)]
         moved = _strays(ours.samples + shift, theirs), _strays(theirs.samples - shift, ours)
         found.append(Found(max(map(_size, moved)), center(part)))
     return min(found, key=_size)

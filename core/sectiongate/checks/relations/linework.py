@@ -47,6 +47,24 @@ def points_of(geometry: shapely.Geometry) -> Points:
     return shapely.get_coordinates(geometry).view(np.complex128).ravel()
 
 
+def _nearly_closed(stroke: Stroke) -> bool:
+    gap_mm = abs(stroke.edges[-1].end - stroke.edges[0].start)
+    return gap_mm <= POLICY.open_share * sum(edge.length_mm for edge in stroke.edges)
+
+
+def _solids_less_holes(loops: list[shapely.Polygon]) -> shapely.Geometry:
+    """Loops that touch or overlap are solids side by side. A void that they leave between them stays one."""
+    solids = shapely.buffer(loops, 2 * SAG_MM, join_style="mitre")
+    inner, outer = shapely.STRtree(solids).query(loops, "within")
+    areas = shapely.area(loops)
+    depths = np.bincount(inner[areas[inner] < 0.9999 * areas[outer]], minlength=len(loops))
+    region: shapely.Geometry = shapely.Polygon()
+    for depth in range(depths.max() + 1):
+        level = shapely.union_all([loop for loop, own in zip(loops, depths, strict=True) if own == depth])
+        region = shapely.difference(region, level) if depth % 2 else shapely.union(region, level)
+    return region
+
+
 class Linework:
     """The edges of a part with at least one curve, as arrays."""
 
@@ -151,6 +169,16 @@ class Linework:
         return np.concatenate(self.stroke_samples)
 
     @cached_property
+    def true_samples(self) -> Points:
+        """The samples, less those on chords that only stand for a curve."""
+        if self.has_arcs or len(self.edges) < 3:
+            return self.samples
+        is_chord = np.array([bool(stroke.arc_behind(position)) for stroke, position in self.places])
+        return np.concatenate(
+            [self.start, self.end, self.samples[~is_chord[self.nearest(self.samples).edge]]]
+        )
+
+    @cached_property
     def _chord_counts(self) -> Indices:
         per_radian = np.maximum(np.sqrt(self.radius_mm / (8 * SAG_MM)), 2)
         return np.asarray(np.ceil(abs(self.turn_rad) * per_radian).clip(1, MAX_CHORDS), np.intp)
@@ -178,18 +206,22 @@ class Linework:
     @cached_property
     def region(self) -> shapely.Geometry:
         """What the linework encloses, less its holes. Empty where it encloses nothing."""
-        if len(self.edges) == len(self.strokes) == 1 and not self.strokes[0].closed:
+        if len(self.edges) == len(self.strokes) == 1 and not _nearly_closed(self.strokes[0]):
             return shapely.Polygon()
-        if len(self.strokes) == 1 and self.strokes[0].closed and len(self.paths[0]) > 3:
-            polygon = shapely.Polygon(coordinates(self.paths[0]))
-            if polygon.is_valid:
-                return polygon
+        if all(stroke.closed for stroke in self.strokes) and min(map(len, self.paths)) > 3:
+            loops = [shapely.Polygon(coordinates(path)) for path in self.paths]
+            if all(loop.is_valid for loop in loops):
+                return loops[0] if len(loops) == 1 else _solids_less_holes(loops)
         pieces = shapely.GeometryCollection([self.lines, *self._bridges()])
         return shapely.build_area(shapely.union_all(pieces))
 
     def _bridges(self) -> list[shapely.LineString]:
-        """Short lines from each loose end to just beyond whatever it nearly meets."""
-        bridges = []
+        """Short lines from each loose end to whatever it nearly meets."""
+        bridges = [
+            shapely.LineString(coordinates(path[[-1, 0]]))
+            for stroke, path in zip(self.strokes, self.paths, strict=True)
+            if not stroke.closed and _nearly_closed(stroke)
+        ]
         open_strokes = [stroke.edges for stroke in self.strokes if not stroke.closed]
         for edge, tip, sign in [
             t for e in open_strokes for t in ((e[0], e[0].start, -1), (e[-1], e[-1].end, 1))

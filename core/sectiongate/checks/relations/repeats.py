@@ -12,6 +12,7 @@ import numpy as np
 from sectiongate.checks.relations.clearances import center
 from sectiongate.checks.relations.edges import Edge, strokes
 from sectiongate.checks.relations.linework import Found, Nearest, linework
+from sectiongate.contract.relations import POLICY
 from sectiongate.geometry.curves import Circle, Part, Polyline
 from sectiongate.geometry.measure import length_mm
 from sectiongate.geometry.topology import members
@@ -87,14 +88,21 @@ def _shafts(part: Part) -> list[Edge]:
 
 
 def _shaft(member: Part) -> Edge:
-    """Its longest line, or just its centre where it has none."""
+    """Its longest line, the axis between two such, or just its centre where it has none."""
     match member.curves:
         case [Circle(center=at)]:
             return Edge(complex(*at), complex(*at))
-        case [Polyline(points=[start, end])]:
-            return Edge(complex(*start), complex(*end))
+        case [Polyline(points=[head, tip])]:
+            return Edge(complex(*head), complex(*tip))
     lines = [edge for stroke in strokes(member) for edge in stroke.edges if not edge.radius_mm]
-    return max(lines, key=lambda line: line.length_mm) if lines else Edge(center(member), center(member))
+    if not lines:
+        return Edge(center(member), center(member))
+    longest, *rest = sorted(lines, key=lambda line: -line.length_mm)
+    for side in rest[:1]:
+        for start, end in ((side.start, side.end), (side.end, side.start)):
+            if abs((end - start) - (longest.end - longest.start)) <= POLICY.meet_mm:
+                return Edge((longest.start + start) / 2, (longest.end + end) / 2)
+    return longest
 
 
 @lru_cache(maxsize=512)

@@ -1,7 +1,7 @@
 """Takes the relations through every frame and case, and keeps a reading for each frame."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from math import isclose
 
 from msgspec.structs import replace
@@ -74,8 +74,8 @@ def _built_in(gate: Gate, key: str, terms: Relation) -> Take:
         return lambda scene, _: from_traces(scene.parts[part_name])
 
     def take(scene: Scene, figure: float) -> tuple[Found, ...]:
-        other = _as_one(tuple([scene.parts[name] for name in other_names if name not in scene.absent]))
-        found = measure(Ask(terms, scene.parts[part_name], other, figure, scene.values))
+        others = tuple([scene.parts[name] for name in other_names if name not in scene.absent])
+        found = measure(Ask(terms, scene.parts[part_name], others, figure, scene.values))
         return (found,) if isinstance(found, Found) else found
 
     return take
@@ -239,8 +239,3 @@ def _differ(left: Formula, right: Formula, values: Values) -> bool:
         # A text choice has no figure.
         return values.get(str(left), left) != values.get(str(right), right)
     return not isclose(a, b, rel_tol=POLICY.same_source_share)
-
-
-@lru_cache(maxsize=512)
-def _as_one(parts: tuple[Part, ...]) -> Part:
-    return parts[0] if len(parts) == 1 else Part(tuple(curve for part in parts for curve in part.curves))

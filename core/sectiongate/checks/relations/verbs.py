@@ -1,6 +1,7 @@
 """What each verb of the contract measures, and what that is compared with."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from sectiongate.checks.relations import clearances, junctions, likeness, outline, repeats
@@ -17,9 +18,18 @@ class Ask(NamedTuple):
 
     terms: Relation
     part: Part
-    other: Part  # the other parts as one
+    others: tuple[Part, ...]
     figure: float
     values: Values
+
+    @property
+    def other(self) -> Part:
+        return _as_one(self.others)
+
+
+@lru_cache(maxsize=512)
+def _as_one(parts: tuple[Part, ...]) -> Part:
+    return parts[0] if len(parts) == 1 else Part(tuple(curve for part in parts for curve in part.curves))
 
 
 class Measure(NamedTuple):
@@ -45,6 +55,11 @@ def _angles(ask: Ask) -> repeats.Extremes:
         # A line makes two angles with a face, and the contract names the wider one.
         return tuple(f if f.figure is None else f._replace(figure=180 - f.figure) for f in found)
     return found
+
+
+def _margins_outside(ask: Ask) -> tuple[Found, ...]:
+    # Each on its own: taken as one, a lining and its slab would enclose the tunnel.
+    return tuple(clearances.margin_outside(ask.part, other) for other in ask.others)
 
 
 def _from_mirror(ask: Ask) -> Found:
@@ -123,14 +138,14 @@ MEASURES: dict[str, Measure] = {
         "clearance between {part} and {other}",
         "mm",
         "at_least",
-        lambda a: clearances.margin_outside(a.part, a.other),
+        _margins_outside,
     ),
     "not_overlapping": Measure(
         "PARTS_OVERLAP",
         "clearance between {part} and {other}",
         "mm",
         "at_least",
-        lambda a: clearances.margin_outside(a.part, a.other),
+        _margins_outside,
     ),
     "centered_on": Measure(
         "OFF_CENTER",
