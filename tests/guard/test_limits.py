@@ -66,6 +66,16 @@ def test_a_fault_carries_the_place_the_figures_and_the_authority():
             "The width of slab is 1 mm, and should be at least 100 mm.",
             "1 mm",
         ),
+        (
+            check(reading(1, expected=0.25), rule="at_most"),
+            "The width of slab is 1 mm, and should be at most 0.25 mm (tolerance 0.5 mm).",
+            "1 mm",
+        ),
+        (
+            check(reading(1, expected=0), rule="at_most"),
+            "The width of slab is 1 mm, and should be at most 0.5 mm.",
+            "1 mm",
+        ),
         (check(reading(1, note="It stood still."), kind="response"), "It stood still.", "1 mm"),
         (check(reading(1, note="It moved."), kind="still"), "It moved.", "1 mm"),
     ],

@@ -46,10 +46,13 @@ def _shown(value: float | None, unit: str) -> str:
 
 
 def _expected(check: Check, reading: Reading) -> str:
-    limit = _shown(reading.expected, check.unit)
-    if check.rule != "equals":
-        limit = f"{check.rule.replace('_', ' ')} {limit}"
-    return f"{limit} within {figure(reading.tolerance, check.unit)}" if reading.tolerance else limit
+    limit, tolerance = _shown(reading.expected, check.unit), figure(reading.tolerance, check.unit)
+    if check.rule == "equals":
+        return f"{limit} within {tolerance}" if reading.tolerance else limit
+    if check.rule == "at_most" and reading.expected == 0:
+        return f"at most {tolerance}"
+    limit = f"{check.rule.replace('_', ' ')} {limit}"
+    return f"{limit} (tolerance {tolerance})" if reading.tolerance else limit
 
 
 def _message(check: Check, reading: Reading, expected: str, found: str) -> str:
