@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from sectiongate import check, record, verify
@@ -85,6 +86,18 @@ def test_only_the_result_that_was_read_and_still_holds_is_approved(slab, connect
     assert not (slab / "gate.approvals.json").exists()
 
 
+@pytest.mark.parametrize("name", ["gate.toml", "model.py", "sizes.txt", "gate-results/checked-geometry.json"])
+def test_a_pass_is_withdrawn_when_any_file_behind_it_changes(slab, connect, name):
+    (slab / "sizes.txt").write_text("1200")
+    edit(slab / "model.py", "def build", "open(__file__.replace('model.py', 'sizes.txt')).close()\ndef build")
+    check(slab)
+    client = connect(slab)
+    assert [client.ask("result")["state"] for _ in range(2)] == ["awaiting approval"] * 2
+    text = (slab / name).read_text("utf-8")
+    (slab / name).write_text(text.replace("slab", "slabs").replace("1200", "13000"), "utf-8")
+    assert client.ask("result")["state"] == "stale"
+
+
 def test_a_report_that_was_edited_to_pass_is_not_shown(slab, connect):
     edit(slab / "model.py", 'p["depth"]', "300")
     check(slab)
@@ -102,11 +115,23 @@ def test_a_model_that_stops_gives_its_message(slab, sit_down, page):
     expect(page.get_by_role("alert")).not_to_contain_text("Traceback")
 
 
-def test_a_hosts_recording_is_checked(slab, sit_down, page):
+def test_a_host_is_checked_through_its_recording_and_its_result_is_left_alone(slab, sit_down, page):
     record(slab, slab / "recording.json")
     user = sit_down(slab)
     user.tick("A Dynamo graph")
+    user.go("Parts")
+    user.press("List the model's parts")
+    expect(page.get_by_role("alert")).to_contain_text("run the check once in Dynamo")
     user.go("Check")
     page.get_by_label("Recording").select_option("recording.json")
     user.press("Run the check")
     expect(user.report.locator("h1")).to_contain_text("PASSED")
+    page.get_by_label("Recording").select_option("")
+    user.press("Save for checking")
+    assert verify(slab).technical_pass
+
+    set_cell(slab / "book.xlsx", "S", "B1", 1300)
+    user.go("Parts")
+    user.press("Remove all checks of slab")
+    user.press("List the model's parts")
+    expect(user.guide).to_contain_text("Nothing checks slab yet")

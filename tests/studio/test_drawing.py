@@ -153,6 +153,10 @@ def test_a_wrong_anchor_shows_in_the_residuals_and_all_can_be_undone(culvert, si
     expect(page.locator(".saved")).to_have_text("Saved")
     user.press("Redo")
     expect(page.locator(".marks .anchor")).to_have_count(4)
+    user.tab("Anchors")
+    page.get_by_role("button", name="Remove anchor 1").dblclick()
+    user.wait()
+    expect(page.locator(".marks .anchor")).to_have_count(3)
 
 
 def test_nothing_sent_to_the_drawing_step_depends_on_the_models_geometry(culvert, connect, sit_down):

@@ -51,7 +51,7 @@ class Desk:
         self._gallery = Gallery(self._sketcher)
         self._parts: tuple[object, list[str]] | None = None  # with the [geometry] that made them
         self._job: Job | None = None
-        self._report = ""
+        self._outcome = running.Outcome(self.path, self._folder)
 
     # The contract
 
@@ -65,6 +65,7 @@ class Desk:
         parts = self._parts[1] if self._parts and self._parts[0] == terms.get("geometry") else None
         return overview(self._sketcher, terms, parts) | {
             "name": f"{self.path.parent.name}/{self.path.name}",
+            "folder": str(self.path.parent),
             "text": document.text,
             "revision": document.revision,
             "unsaved": document.unsaved,
@@ -253,12 +254,10 @@ class Desk:
         return None
 
     def result(self) -> Raw:
-        self._report = ""
-        view, self._report = running.result_view(self.path, self._folder)
-        return view
+        return self._outcome.view()
 
     def report(self) -> str:
-        return self._report
+        return self._outcome.page
 
     def approve(self, by: str, note: str, decisions: dict[str, str], evidence_hash: str) -> None:
         if self.document.unsaved:

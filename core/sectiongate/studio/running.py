@@ -1,15 +1,18 @@
 """Everything that touches the model or its result. The model runs only when the user asks."""
 
+from datetime import date
 from pathlib import Path
 
 from sectiongate.contract.load import load_gate
 from sectiongate.contract.schema import Gate
+from sectiongate.errors import GateError
+from sectiongate.evidence.report import Report
 from sectiongate.gate.drafting.trials import run_baseline
 from sectiongate.gate.project import decisions_path, open_project, read_decisions
 from sectiongate.gate.regeneration import obtain_recording
 from sectiongate.gate.results import results_of
 from sectiongate.gate.verify import verify_project
-from sectiongate.guard.lock import lock_path, read_lock
+from sectiongate.guard.lock import lock_path, read_lock, today
 from sectiongate.guard.terms import drift
 from sectiongate.models.runner import Runner
 from sectiongate.reports import words
@@ -19,10 +22,11 @@ from sectiongate.sources.library import Sources
 from sectiongate.studio.editing import Raw
 from sectiongate.studio.folder import Folder
 from sectiongate.studio.pictures import file_of
+from sectiongate.studio.sketch import stamp
 
 
-def require_inside(gate: Gate, folder: Folder) -> None:
-    """A result shows what its files hold, so none of them may lie outside the project."""
+def require_inside(gate: Gate, folder: Folder) -> list[Path]:
+    """A result shows what its files hold, so none of them may lie outside the project. Gives the files."""
     contract, geometry = gate.contract, gate.contract.geometry
     names = [contract.source(name).path for name in contract.sources]
     for drawing in contract.drawings.values():
@@ -41,8 +45,7 @@ def require_inside(gate: Gate, folder: Folder) -> None:
         decisions_path(gate.path),
     )
     model = (geometry.python or "").rpartition(":")[0] or geometry.snapshot or geometry.dxf or ""
-    for name in (*names, model, *map(str, own)):
-        folder.file(name)
+    return [folder.file(name) for name in (*names, model, *map(str, own)) if name]
 
 
 def part_names(sources: Sources, recording: Path | None) -> list[str]:
@@ -55,6 +58,10 @@ def part_names(sources: Sources, recording: Path | None) -> list[str]:
     else:
         if geometry.host and recording is None and results.geometry.exists():
             recording = results.geometry
+        elif geometry.host and recording is None:
+            host = geometry.host.title()
+            remedy = f"Add them by name below, or save and run the check once in {host}."
+            raise GateError("", f"only {host} knows the model's parts so far.", remedy)
         recorded = obtain_recording(gate, sources, inputs, recording=recording, work_folder=results.folder)
         frames = recorded.baseline.frames
     return list(dict.fromkeys(name for frame in frames.values() for name in frame.parts))
@@ -70,21 +77,44 @@ def unaccepted_changes(path: Path, folder: Folder) -> list[str]:
     return [] if lock.provisional and not used_before else drift(lock.terms, project.terms)
 
 
-def result_view(path: Path, folder: Folder) -> tuple[Raw, str]:
+class Outcome:
     """The saved result as `verify` finds it, and its page. A result that does not hold is not shown."""
-    results = results_of(path)
-    folder.file(decisions_path(path).name)
-    approvals = read_decisions(path).approvals
-    view: Raw = {"state": "none", "revocable": any(not approval.revoked for approval in approvals)}
-    if not results.report.exists():
-        return view, ""
-    require_inside(load_gate(path), folder)
-    verification = verify_project(open_project(path), results)
-    if not (verification.holds and verification.replay):
-        reasons = [message for finding in verification.findings for message in words.messages(finding)]
-        return view | {"state": "stale", "reasons": reasons}, ""
-    report, overlays, _ = verification.replay
-    view |= {
+
+    def __init__(self, path: Path, folder: Folder) -> None:
+        self._path, self._folder = path, folder
+        self.page = ""
+        # Verifying replays every check, so a result is kept until one of its files is saved or the day ends.
+        self._kept: tuple[date, dict[Path, object], Raw] | None = None
+
+    def view(self) -> Raw:
+        if self._kept:
+            day, stamps, view = self._kept
+            if day == today() and all(stamp(file) == then for file, then in stamps.items()):
+                return view
+        self._kept, self.page = None, ""
+        path, results = self._path, results_of(self._path)
+        self._folder.file(decisions_path(path).name)
+        approvals = read_decisions(path).approvals
+        view: Raw = {"state": "none", "revocable": any(not approval.revoked for approval in approvals)}
+        if not results.report.exists():
+            return view
+        gate = load_gate(path)
+        day, stamps = today(), {file: stamp(file) for file in (path, *require_inside(gate, self._folder))}
+        verification = verify_project(open_project(path), results)
+        if not (verification.holds and verification.replay):
+            reasons = [message for finding in verification.findings for message in words.messages(finding)]
+            return view | {"state": "stale", "reasons": reasons}
+        report, overlays, _ = verification.replay
+        # Rendered afresh, since nothing vouches for the report.html on disk.
+        self.page = report_page(report, overlays, results.previous_report())
+        view |= _summary(report) | {"file": str(results.page.relative_to(path.parent))}
+        code = {file: stamp(file) for file in map(gate.file, report.evidence.basis.model_hashes)}
+        self._kept = day, code | stamps, view
+        return view
+
+
+def _summary(report: Report) -> Raw:
+    return {
         "state": report.state,
         "headline": words.headline(report),
         "evidenceHash": report.evidence_hash,
@@ -97,5 +127,3 @@ def result_view(path: Path, folder: Folder) -> tuple[Raw, str]:
             if (key := f"{drawing.name}.{role.name}") in report.authority_differences
         },
     }
-    # Rendered afresh, since nothing vouches for the report.html on disk.
-    return view, report_page(report, overlays, results.previous_report())

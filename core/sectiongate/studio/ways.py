@@ -68,7 +68,10 @@ def suggestion(
         offered = list(_looked_up(click, settings))
     ways = [way._replace(frames=proposed) for way in _ranked(sketcher, framed, click, offered)]
     ways.append(
-        Way("This one cell, for every frame" if len(planned) > 1 else "This cell", {"cell": click.address})
+        Way(
+            "This one cell, for every frame" if ways or "frames" in terms else "This cell",
+            {"cell": click.address},
+        )
     )
     unbound = [name for name in asked if name not in table(terms, "parameters")]
     return {

@@ -21,6 +21,7 @@ export function anchorTool(board) {
 
   const add = ({ x, y }) =>
     act(async () => {
+      if (!pending) return;
       const at = [await millimetres(x), await millimetres(y)];
       await change([key(board.view.anchors.length), { pixel: pending.pixel, at }]);
       pending = null;

@@ -58,10 +58,10 @@ function header() {
     "header",
     null,
     h("h1", null, "sectiongate studio"),
-    h("span.file", null, name),
+    h("span.file", { title: store.state.folder }, name),
     h("span.saved", { role: "status" }, unsaved ? "Unsaved changes" : store.state.text && "Saved"),
-    button("Undo", undo, { disabled: !canUndo && !STEPS[current].canUndo?.(), title: "Ctrl+Z" }),
-    button("Redo", redo, { disabled: !canRedo, title: "Ctrl+Y" }),
+    button("Undo", undo, { disabled: !canUndo && !STEPS[current].canUndo?.(), title: "Ctrl+Z", "data-repeats": true }),
+    button("Redo", redo, { disabled: !canRedo, title: "Ctrl+Y", "data-repeats": true }),
     button("Save", () => act(save), { title: "Ctrl+S" }),
   );
 }
@@ -112,6 +112,16 @@ addEventListener("keydown", (event) => {
   else undo();
   event.preventDefault();
 });
+// A double click must not remove two anchors, or approve twice.
+addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2 || !event.target.closest("button:not([data-repeats])")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
 addEventListener("hashchange", () =>
   act(() => {
     store.notice = null;

@@ -43,6 +43,7 @@ async function preview() {
 
 const setter = (key) => (value) =>
   act(() => {
+    if (!draft) return null;
     draft[key] = value;
     // A whole number was only taken for a count because it had no unit.
     if (key === "unit" && value !== "none" && draft.kind === "count") draft.kind = "";
@@ -88,7 +89,7 @@ export function view(done) {
     store.draw();
   };
   return form(
-    ({ name }) => act(() => bind(name.trim(), done)),
+    ({ name }) => act(() => draft && bind(name.trim(), done)),
     { key: place, class: "card", onkeydown: ({ key }) => void (key === "Escape" && cancel()) },
     h("h2", null, `${label || "No label"}: ${text}`),
     hint(place, formula && ", the result of a formula"),

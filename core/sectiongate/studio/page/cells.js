@@ -60,7 +60,7 @@ function parameter([name, { value, places }]) {
 }
 
 export function view() {
-  if (!open) return h("div.page", null, hint("Choose a workbook under ", h("a", { href: "#project" }, "Project"), " first."));
+  if (!open) return h("div.page", null, h("h2", null, "There is no workbook yet"), hint("Choose one under ", h("a", { href: "#project" }, "Project"), "."));
   const { parameters, frames } = store.state;
   const bound = Object.entries(parameters);
   return [

@@ -8,12 +8,17 @@ import { ask, button, field, form, hint, problem, required, submit } from "./wid
 
 export const title = "Check";
 
+const HOSTS = { dynamo: "Dynamo", revit: "Revit" };
+
 let result = { state: "none" };
 
 export async function load() {
   await loadRecordings();
   result = await request("result").catch((error) => ({ state: "stale", reasons: [told(error)] }));
 }
+
+// A check from here would have no geometry, and would set the host's own result aside.
+const onlyInHost = () => Boolean(store.state.terms.geometry.host) && !recording();
 
 async function acceptChanges() {
   const changes = await request("unaccepted");
@@ -23,16 +28,18 @@ async function acceptChanges() {
     h("ul.changes", null, changes.map((line) => h("li", null, line))),
     field("Why did they change?", required("reason", { autofocus: true }), "This goes on record, and earlier approvals lapse."),
   ];
-  const answer = await ask("Locked terms have changed", body, "Accept and check");
+  store.draw();
+  const answer = await ask("Locked terms have changed", body, onlyInHost() ? "Accept" : "Accept and check");
   if (answer) await request("lock", { ...answer, changes });
   return Boolean(answer);
 }
 
 const run = () =>
   act(async () => {
-    if (!(await save()) || !(await acceptChanges())) return;
+    if (!(await save()) || !(await acceptChanges())) return null;
+    if (onlyInHost()) return update("state");
     await request("check", { recording: recording() });
-    await watchJob().finally(() => update("state"));
+    return watchJob().finally(() => update("state"));
   });
 
 function decide(name, given) {
@@ -66,22 +73,33 @@ const revoke = () =>
     if (answer) await decide("revoke", answer);
   });
 
+const place = () => (onlyInHost() ? ` in ${HOSTS[store.state.terms.geometry.host]}` : "");
+
+function runner(settled) {
+  const { scope, geometry } = store.state.terms;
+  const runsCode = geometry.python || geometry.command;
+  const [label, note] = onlyInHost()
+    ? ["Save for checking", `Then run the check${place()}, and come back to read and approve it.`]
+    : ["Run the check", `This saves the contract${runsCode ? " and runs the model's code" : ""}. The first check locks the terms.`];
+  const disabled = !scope || !Object.keys(geometry).length;
+  return [h("p.actions", { key: "run" }, button(label, run, { class: !settled && "primary", disabled })), h("small", null, note)];
+}
+
 function report() {
   // The seal is in the address only so that a new result is fetched.
-  if (result.seal) return h("iframe", { key: result.seal, title: "Report", src: `report?seal=${result.seal}` });
-  if (result.state === "none") return h("div.page", null, h("h2", null, "There is no result yet"), hint("Run the check, and its report appears here."));
+  if (result.seal) return h("iframe", { key: result.seal, class: store.state.unsaved && "outdated", title: "Report", src: `report?seal=${result.seal}` });
+  if (result.state === "none") return h("div.page", null, h("h2", null, "There is no result yet"), hint(`Run the check${place()}, and its report appears here.`));
   return h(
     "div.page",
     null,
     h("h2", null, "The last result no longer holds"),
     h("ul", null, result.reasons.map((reason) => h("li", null, reason))),
-    hint("Run the check again."),
+    hint(`Run the check again${place()}.`),
   );
 }
 
 export function view() {
-  const { needs, unsaved, terms } = store.state;
-  const runsCode = terms.geometry.python || terms.geometry.command;
+  const { needs, unsaved } = store.state;
   const settled = !unsaved && ["awaiting approval", "approved"].includes(result.state);
   return [
     h("section.work", null, report()),
@@ -89,13 +107,13 @@ export function view() {
       "aside",
       null,
       recordingField(),
-      h("p.actions", { key: "run" }, button("Run the check", run, { class: !settled && "primary" })),
-      h("small", null, `This saves the contract${runsCode ? " and runs the model's code" : ""}. The first check locks the terms.`),
+      runner(settled),
       needs.length > 0 && !settled && h("div.card", null, h("h3", null, "Still to do"), h("ul", null, needs.map(({ step, text }) => h("li", null, h("a", { href: `#${step}` }, text))))),
       result.seal && unsaved && problem("The contract has changed since this result. Run the check again."),
       result.seal && !unsaved && h("h2.verdict", { role: "status", class: result.state.split(" ")[0] }, result.headline),
       result.state === "failed" && hint("Mend what the punch list names, then run the check again."),
       settled && result.state !== "approved" && approval(),
+      result.seal && h("small", { key: "file" }, `To mail or print it, open ${result.file} in the project's folder.`),
       result.revocable && h("p.actions", { key: "revoke" }, button("Revoke approval…", revoke)),
     ),
   ];

@@ -95,7 +95,7 @@ function picker() {
     hint(
       pictures.length
         ? "A drawing catches what the workbook and the model both get wrong. A gate can do without one."
-        : "There is no picture or PDF in the contract's folder or in its workbooks. Copy one there, or go on without.",
+        : `There is no picture or PDF in ${store.state.folder} or in the workbook. Copy one there, or go on without.`,
     ),
     h("div.pictures", null, pictures.map(card)),
     adding && button("Cancel", () => reload(() => (adding = false))),
@@ -110,8 +110,8 @@ function bar() {
     null,
     h("div.tabs", { role: "tablist", "aria-label": "Drawings" }, names.map(tab)),
     button("Add a drawing", () => reload(() => (adding = true))),
-    button("−", () => viewer.zoom(1 / 1.5), { "aria-label": "Zoom out" }),
-    button("+", () => viewer.zoom(1.5), { "aria-label": "Zoom in" }),
+    button("−", () => viewer.zoom(1 / 1.5), { "aria-label": "Zoom out", "data-repeats": true }),
+    button("+", () => viewer.zoom(1.5), { "aria-label": "Zoom in", "data-repeats": true }),
     button("Fit", () => viewer.fit()),
   );
 }

@@ -30,7 +30,7 @@ function workbooks() {
   const use = (path, used) =>
     act(() => change([["sources", sourceOf(path) ?? freeName("book", store.state.terms.sources)], used ? path : null]));
   const paths = [...new Set([...files.workbooks, ...named.filter((path) => !/\.dxf$/i.test(path))])];
-  if (!paths.length) return hint("There is no workbook in the contract's folder. Copy one there, and it appears here.");
+  if (!paths.length) return hint(`There is no workbook in ${store.state.folder}. Copy one there, and it appears here.`);
   return paths.map((path) => tick(path, named.includes(path), (used) => use(path, used)));
 }
 

@@ -10,7 +10,7 @@ export class Viewer {
   scale = 1; // screen pixels for each of the picture's
   #centre = [0, 0];
   #view = null;
-  #fitted = false;
+  #fitting = true; // until the user pans or zooms
   #press = null;
 
   /**
@@ -37,7 +37,7 @@ export class Viewer {
   }
 
   show(view) {
-    if (JSON.stringify(view.picture) !== JSON.stringify(this.#view?.picture)) this.#fitted = false;
+    if (JSON.stringify(view.picture) !== JSON.stringify(this.#view?.picture)) this.#fitting = true;
     this.#view = view;
   }
 
@@ -50,18 +50,19 @@ export class Viewer {
   }
 
   fit() {
-    this.#fitted = false;
+    this.#fitting = true;
     this.draw();
   }
 
   zoom(factor, about = this.#centre) {
     const scale = Math.min(MOST_SCALE, Math.max(this.#fittingScale / 2, this.scale * factor));
     this.#centre = this.#centre.map((place, axis) => about[axis] + ((place - about[axis]) * this.scale) / scale);
-    this.scale = scale;
+    [this.scale, this.#fitting] = [scale, false];
     this.draw();
   }
 
   #pan(step) {
+    this.#fitting = false;
     this.#centre = this.#onPicture(this.#centre.map((place, axis) => place + step[axis] / this.scale));
     this.draw();
   }
@@ -131,7 +132,7 @@ export class Viewer {
   draw() {
     if (!this.#view || !this.#room[0]) return;
     const { size, tilePx } = this.#view;
-    if (!this.#fitted) [this.scale, this.#centre, this.#fitted] = [this.#fittingScale, size.map((side) => side / 2), true];
+    if (this.#fitting) [this.scale, this.#centre] = [this.#fittingScale, size.map((side) => side / 2)];
     const [width, height] = this.#room.map((side) => side / this.scale);
     const [x, y] = this.#centre;
     const box = [x - width / 2, y - height / 2, width, height];
