@@ -8,6 +8,7 @@ from sectiongate.checks.relations import measure_relations
 from sectiongate.evidence.runs import Case, Recording, Run
 from sectiongate.geometry.curves import Frame
 from sectiongate.geometry.snapshot import parse_part
+from sectiongate.memory import few_collections
 from tests.checks.relations.scenes import arc, box, circle, gate_of, inputs_of, polar, raised
 
 VALUES = {
@@ -100,6 +101,7 @@ def recording(frame_count, type_count):
     return Recording(runs=tuple(runs))
 
 
+@few_collections()
 def main():
     rows = (line.split(": ") for line in RELATIONS.strip().splitlines())
     tables = "".join(f'r{n} = {{ part = "{part}", {keys} }}\n' for n, (part, keys) in enumerate(rows))

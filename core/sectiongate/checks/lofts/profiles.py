@@ -1,7 +1,6 @@
 """One profile as closed loops, and what is wrong with it on its own."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -112,7 +111,9 @@ def _chains(part: Part) -> tuple[Chain, ...]:
 
 def closure_problems(part: Part) -> list[Problem]:
     """The gaps, open loops and branches of a part with at least one curve."""
-    if set(Counter(point for curve in part.curves for point in ends(curve)).values()) == {2}:
+    start, end = ends(part.curves[0])
+    # Every case asks this, so the usual answers come first. Other checks have these chains already.
+    if (len(part.curves) == 1 and start == end) or all(chain.closed for chain in chains(part)):
         return []
     found = _chains(part)
     return [] if all(chain.closed for chain in found) else list(_loose_ends(found))

@@ -1,6 +1,7 @@
 """Relations on the distance between two parts."""
 
 from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 import shapely
@@ -13,6 +14,7 @@ from sectiongate.checks.relations.linework import (
     Nearest,
     Points,
     coordinates,
+    gaps_mm,
     linework,
     points_of,
 )
@@ -205,17 +207,23 @@ def _early_end(ours: Linework, theirs: Linework, by_mm: float) -> complex | None
     """A loose end that has none of the other part's beside it. Distances hardly show a narrow gap."""
     tips, their_tips = _loose_ends(ours), _loose_ends(theirs)
     reach_mm = _LONGEST_END_CUT * by_mm + POLICY.meet_mm
-    for tip in tips:
-        if all(abs(tip - other) > reach_mm for other in their_tips):
-            foot = theirs.nearest(np.array([tip])).foot[0]
-            if all(abs(foot - other) > reach_mm for other in their_tips):
-                return tip
+    for tip, gap_mm in zip(tips, gaps_mm(tips, their_tips), strict=True):
+        # An offset that is too large has its ends far away too, but still over the other part's.
+        if (
+            gap_mm > reach_mm
+            and gaps_mm(theirs.nearest(np.array([tip])).foot.tolist(), their_tips)[0] > reach_mm
+        ):
+            return tip
     return None
 
 
 def _loose_ends(lines: Linework) -> list[complex]:
     ends = [end for edges, closed in lines.strokes if not closed for end in (edges[0].start, edges[-1].end)]
-    return [end for end in ends if sum(abs(end - other) <= POLICY.meet_mm for other in ends) == 1]
+    if len(ends) <= 2:
+        return ends if ends and abs(ends[0] - ends[1]) > POLICY.meet_mm else []
+    points = np.asarray(shapely.points(coordinates(np.array(ends))))
+    near = np.bincount(shapely.STRtree(points).query(points, "dwithin", POLICY.meet_mm)[0])
+    return list(compress(ends, near == 1))
 
 
 def _farthest_from(by_mm: float, offsets_mm: Floats, points: Points) -> Found:

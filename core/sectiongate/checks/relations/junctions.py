@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sectiongate.checks.relations.edges import Stroke, bend_rad, strokes
-from sectiongate.checks.relations.linework import Found, linework
+from sectiongate.checks.relations.linework import Found, gaps_mm, linework
 from sectiongate.contract.relations import POLICY
 from sectiongate.geometry.curves import Part
 from sectiongate.geometry.measure import bounds
@@ -86,8 +86,8 @@ def _size(found: Found) -> float:
 
 
 def _gaps(tips: list[Tip], targets: list[complex]) -> list[Found]:
-    gaps_mm = abs(np.array([tip.point for tip in tips])[:, None] - targets).min(axis=1)
-    return [Found(gap_mm, tip.point) for gap_mm, tip in zip(gaps_mm.tolist(), tips, strict=True)]
+    points = [tip.point for tip in tips]
+    return list(map(Found, gaps_mm(points, targets), points))
 
 
 def end_to_end(part: Part, other: Part, end: str) -> Found:
@@ -101,8 +101,8 @@ def landing(part: Part, other: Part, end: str, at: str) -> Found:
     def measure(tips: list[Tip]) -> list[Found]:
         if at != "anywhere":
             return _gaps(tips, targets)
-        gaps_mm = linework(other).nearest(np.array([tip.point for tip in tips])).distance_mm
-        return [Found(gap_mm, tip.point) for gap_mm, tip in zip(gaps_mm.tolist(), tips, strict=True)]
+        points = [tip.point for tip in tips]
+        return list(map(Found, linework(other).nearest(np.array(points)).distance_mm.tolist(), points))
 
     targets = [] if at == "anywhere" else _spots(other, at)
     if at != "anywhere" and not targets:

@@ -1,15 +1,17 @@
 """Distances to a part, exact for arcs, and the area that it encloses."""
 
+from cmath import phase, rect
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from itertools import accumulate
-from math import cos, pi
+from itertools import accumulate, chain, pairwise
+from math import ceil, cos, inf, pi, sqrt
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from sectiongate.checks.relations.edges import Stroke, strokes
+from sectiongate.checks.relations.edges import Edge, Stroke, strokes
 from sectiongate.contract.relations import POLICY
 from sectiongate.geometry.curves import MAX_CHORDS, Part
 
@@ -47,6 +49,29 @@ def points_of(geometry: shapely.Geometry) -> Points:
     return shapely.get_coordinates(geometry).view(np.complex128).ravel()
 
 
+def gaps_mm(points: Sequence[complex], targets: Sequence[complex]) -> list[float]:
+    """From each point to the nearest target. Infinite if there is none."""
+    if len(points) * len(targets) <= _FEW_PAIRS:
+        return [min([abs(point - target) for target in targets], default=inf) for point in points]
+    ours, theirs = (np.asarray(shapely.points(coordinates(np.array(some)))) for some in (points, targets))
+    gaps: list[float] = (
+        shapely.STRtree(theirs).query_nearest(ours, return_distance=True, all_matches=False)[1].tolist()
+    )
+    return gaps
+
+
+def _along(edge: Edge, count: int) -> Points | list[complex]:
+    """The start of each of `count` equal steps."""
+    if count == 1:
+        return [edge.start]
+    if not edge.radius_mm:
+        return edge.start + np.arange(count) * ((edge.end - edge.start) / count)
+    # Turning by the same step again and again is several times faster than sines and cosines.
+    arms = np.full(count, rect(1, edge.turn_rad / count))
+    arms[0] = edge.start - edge.center
+    return np.asarray(edge.center + arms.cumprod())
+
+
 def _nearly_closed(stroke: Stroke) -> bool:
     gap_mm = abs(stroke.edges[-1].end - stroke.edges[0].start)
     return gap_mm <= POLICY.open_share * sum(edge.length_mm for edge in stroke.edges)
@@ -72,11 +97,15 @@ class Linework:
         self.part = part
         self.strokes = strokes(part)
         self.edges = [edge for stroke in self.strokes for edge in stroke.edges]
-        self.start, self.end, self.center, radius, turn = np.array(self.edges, np.complex128).T
+        table = np.fromiter(chain.from_iterable(self.edges), np.complex128).reshape(-1, len(Edge._fields))
+        self.start, self.end, self.center, radius, turn = table.T
         self.radius_mm, self.turn_rad = radius.real, turn.real
-        self.arc_centers = self.center[self.radius_mm > 0]
         self.has_arcs = any(edge.radius_mm for edge in self.edges)
         self.has_lines = not all(edge.radius_mm for edge in self.edges)
+
+    @property
+    def arc_centers(self) -> Points:
+        return self.center[self.radius_mm > 0]
 
     @cached_property
     def places(self) -> list[tuple[Stroke, int]]:
@@ -116,11 +145,11 @@ class Linework:
         center, radius_mm = self.center[which], self.radius_mm[which]
         # The nudge gives the centre itself a direction.
         outward = points - center + 1e-100
-        outward /= abs(outward)
+        outward *= 1 / abs(outward)
         middle, least_cosine = self._arc_extents
-        within = (outward * middle[which]).real >= least_cosine[which]
-        nearer_end = np.where(abs(points - start) < abs(points - end), start, end)
-        on_arc = np.where(within, center + radius_mm * outward, nearer_end)
+        from_middle = outward * middle[which]
+        nearer_end = np.where(from_middle.imag * self.turn_rad[which] < 0, start, end)
+        on_arc = np.where(from_middle.real >= least_cosine[which], center + radius_mm * outward, nearer_end)
         return np.where(radius_mm > 0, on_arc, on_line) if self.has_lines else on_arc
 
     def beside_mm(self, points: Points, edge: Indices) -> Floats:
@@ -139,30 +168,24 @@ class Linework:
     @cached_property
     def _arc_extents(self) -> tuple[Points, Floats]:
         """The turn that brings each arc's middle to +x, and the cosine of half its sweep."""
-        middle = np.exp(-1j * (np.angle(self.start - self.center) + self.turn_rad / 2))
+        middle = [rect(1, -phase(edge.start - edge.center) - edge.turn_rad / 2) for edge in self.edges]
         halves = [abs(edge.turn_rad) / 2 for edge in self.edges]
-        return middle, np.array([cos(half) if half < pi else -2.0 for half in halves])
+        return np.array(middle), np.array([cos(half) if half < pi else -2.0 for half in halves])
 
-    def _divided(self, counts: Indices) -> list[Points]:
+    def _divided(self, counts: list[int]) -> list[Points]:
         """The points of each stroke, when every edge is cut into its count of equal steps."""
-        edge, lasts = np.repeat(np.arange(len(counts)), counts), counts.cumsum()
-        share = (np.arange(len(edge)) - (lasts - counts)[edge]) / counts[edge]
-        start, center = self.start[edge], self.center[edge]
-        on_arc = center + (start - center) * np.exp(1j * self.turn_rad[edge] * share)
-        points = np.where(self.radius_mm[edge] > 0, on_arc, start + (self.end[edge] - start) * share)
-        runs = np.split(points, lasts[np.cumsum([len(stroke.edges) for stroke in self.strokes])[:-1] - 1])
-        return [
-            np.append(run, run[0] if stroke.closed else stroke.edges[-1].end)
-            for stroke, run in zip(self.strokes, runs, strict=True)
-        ]
+        runs, steps = [], iter(counts)
+        for edges, closed in self.strokes:
+            pieces = [_along(edge, count) for edge, count in zip(edges, steps, strict=False)]
+            runs.append(np.concatenate([*pieces, [edges[0].start if closed else edges[-1].end]]))
+        return runs
 
     @cached_property
     def stroke_samples(self) -> list[Points]:
         """For each stroke, every vertex, the middle of each longer edge, and points spread between."""
-        lengths_mm = np.diff(self._reaches_mm)
         # The 0.01 keeps the equal sides of a square from falling either side of a whole number.
-        steps = lengths_mm / lengths_mm.sum() * _SAMPLES + 0.01
-        return self._divided(np.where(steps < 1, 1, 2 * np.ceil(steps / 2)).astype(np.intp))
+        steps = ((b - a) / self._reaches_mm[-1] * _SAMPLES + 0.01 for a, b in pairwise(self._reaches_mm))
+        return self._divided([1 if step < 1 else 2 * ceil(step / 2) for step in steps])
 
     @cached_property
     def samples(self) -> Points:
@@ -179,9 +202,9 @@ class Linework:
         )
 
     @cached_property
-    def _chord_counts(self) -> Indices:
-        per_radian = np.maximum(np.sqrt(self.radius_mm / (8 * SAG_MM)), 2)
-        return np.asarray(np.ceil(abs(self.turn_rad) * per_radian).clip(1, MAX_CHORDS), np.intp)
+    def _chord_counts(self) -> list[int]:
+        wanted = (abs(e.turn_rad) * max(sqrt(e.radius_mm / (8 * SAG_MM)), 2) for e in self.edges)
+        return [min(max(ceil(count), 1), MAX_CHORDS) for count in wanted]
 
     @cached_property
     def paths(self) -> list[Points]:

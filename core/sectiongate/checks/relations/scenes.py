@@ -39,6 +39,14 @@ def scenes_of(gate: Gate, recording: Recording, name: str) -> list[Scene]:
     return scenes
 
 
+def are_alike(scenes: Sequence[Scene], others: Sequence[Scene]) -> bool:
+    """Whether two frames differ in name and station only, as the two ends of one section do."""
+    return len(scenes) == len(others) and all(
+        (a.parts, a.values, a.absent) == (b.parts, b.values, b.absent) and a.parts
+        for a, b in zip(scenes, others, strict=True)
+    )
+
+
 def distinct(
     scenes: Sequence[Scene], parts: Iterable[str], parameters: Iterable[str]
 ) -> dict[tuple[object, ...], Scene]:

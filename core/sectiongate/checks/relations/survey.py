@@ -12,7 +12,7 @@ from sectiongate.checks.relations.custom import custom_check
 from sectiongate.checks.relations.edges import has_extent, xy
 from sectiongate.checks.relations.likeness import from_copy
 from sectiongate.checks.relations.linework import Found
-from sectiongate.checks.relations.scenes import Scene, distinct, scenes_of
+from sectiongate.checks.relations.scenes import Scene, are_alike, distinct, scenes_of
 from sectiongate.checks.relations.verbs import MEASURES, Ask
 from sectiongate.contract.expressions import Formula, Values, expression
 from sectiongate.contract.relations import LIMITING_VERBS, POLICY, Relation
@@ -39,10 +39,12 @@ def survey(gate: Gate, inputs: Inputs, recording: Recording) -> Measured:
 
     def read(takes: dict[_Reader, Take]) -> None:
         # Frame by frame, so that the relations on one part share what is worked out about it.
+        before: list[Scene] = []
         for name in names if takes else ():
             scenes = scenes_of(gate, recording, name)
+            is_twin, before = are_alike(scenes, before), scenes
             for reader, take in takes.items():
-                reader.read(scenes, take, cells.get(name) or cells.get("main"))
+                reader.read(scenes, take, cells.get(name) or cells.get("main"), is_twin)
 
     read({r: _built_in(gate, r.key, r.terms) for r in readers if r.terms.part and not r.terms.python})
     for reader in readers:
@@ -98,6 +100,7 @@ class _Reader:
             # Here the tolerance is the least difference that counts as one.
             self._tolerance, self._fixed = 0.0, self._tolerance
         self._known: dict[tuple[object, ...], Reading | None] = {}
+        self._last: tuple[Reading, Scene] | None = None
         for pattern in terms.names("frames"):
             if not matching(every_frame, (pattern,)):
                 problem = f'no frame matches "{pattern}".'
@@ -127,10 +130,17 @@ class _Reader:
         exempt = f'The relation "{self._name}" was checked with today\'s values only: {terms.today_only}'
         return Measured(checks=(check,), not_checked=(exempt,) if terms.today_only else ())
 
-    def read(self, scenes: Sequence[Scene], take: Take, cells: FrameInputs | None) -> None:
-        """Adds the reading that stands for one frame."""
-        if scenes[0].name in self._frames and (telling := self._telling(self._by_case(scenes, take))):
-            self.readings.append(self._explained(*telling, scenes[0], cells))
+    def read(self, scenes: Sequence[Scene], take: Take, cells: FrameInputs | None, is_twin: bool) -> None:
+        """Adds the reading that stands for one frame. `is_twin` if the last frame had the same scenes."""
+        if scenes[0].name not in self._frames:
+            self._last = None
+            return
+        if not (is_twin and self._last) or self.terms.python:
+            self._last = self._telling(self._by_case(scenes, take))
+        if self._last:
+            reading, case = self._last[0], self._last[1].case
+            scene = next(scene for scene in scenes if scene.case == case)
+            self.readings.append(self._explained(reading, scene, scenes[0], cells))
 
     def _by_case(self, scenes: Sequence[Scene], take: Take) -> Iterator[tuple[Reading, Scene]]:
         names = self._parameters
