@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sectiongate.geometry.circles import corners
 from sectiongate.geometry.curves import Arc, Part, Polyline, sweep
 from sectiongate.geometry.measure import PROPERTIES, measure
 from sectiongate.geometry.snapshot import parse_part
@@ -94,3 +95,26 @@ def test_cutting_order_and_direction_change_no_measurement(shape, seed):
     for name in PROPERTIES:
         value = measure(part, name)
         assert measure(other, name) == (value if value is None else pytest.approx(value, abs=1e-7)), name
+
+
+def on_circle(*degrees):
+    return [[5000 * cos(radians(angle)), 5000 * sin(radians(angle))] for angle in degrees]
+
+
+@pytest.mark.parametrize(
+    ("curves", "has_radius"),
+    [
+        ([on_circle(*range(0, 61, 3), *range(82, 180, 3))], False),
+        ([{"arc": on_circle(0, 30, 60)}, on_circle(60, 80), {"arc": on_circle(80, 120, 180)}], False),
+        ([on_circle(*range(60), *range(60, 181, 10))], True),
+        ([{"arc": on_circle(0, 30, 60)}, on_circle(60, 61), {"arc": on_circle(61, 120, 180)}], True),
+    ],
+    ids=["a flat among chords", "a flat between arcs", "fine and coarse chords", "a chord within tolerance"],
+)
+def test_a_flat_cut_off_an_arch_leaves_it_no_radius(curves, has_radius):
+    assert measure(parse_part(curves), "radius") == (pytest.approx(5000) if has_radius else None)
+
+
+def test_a_line_that_doubles_back_turns_a_corner():
+    points = [(300, 0), (0, 0), (900, 0), (900, 500)]
+    assert corners(points, closed=False) == points

@@ -24,7 +24,7 @@ def test_every_demand_is_met(demands):
             assert any(pool & lever and not pool & quiet for pool in pools)
 
 
-@pytest.mark.parametrize(("part_count", "keys"), [(67, ""), (200, ""), (100, "range = [500, 1500]")])
+@pytest.mark.parametrize(("part_count", "keys"), [(67, ""), (300, ""), (200, "range = [500, 1500]")])
 def test_200_parameters_take_at_most_25_regenerations_with_complete_controls(tmp_path, part_count, keys):
     wiring = RandomWiring(part_count, 200, part_count, fewest=3)
     project = wiring.project(tmp_path, keys)

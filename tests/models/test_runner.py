@@ -287,3 +287,9 @@ def test_output_hashes_are_steady_and_kept_cases_are_not_run_again(tmp_path, geo
         assert calls(tmp_path) == expected_calls
     assert hashes[0] == hashes[1] == hashes[2]
     assert len(set(hashes[0].values())) == 5  # the repeat is the baseline again
+
+
+def test_a_file_beside_the_model_may_have_the_name_of_a_library_module(tmp_path):
+    path = gate(tmp_path, PYTHON, "import numbers; numbers.TUNNEL")
+    (tmp_path / "numbers.py").write_text("TUNNEL = 1", encoding="utf-8")
+    assert run_gate(path).findings == ()

@@ -1,7 +1,7 @@
 """The one circle that a part lies on."""
 
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, starmap
 from math import dist, fsum, radians, sin, sqrt
 
 from sectiongate.geometry.curves import Arc, Circle, Part, Point, Polyline, sweep
@@ -11,6 +11,7 @@ from sectiongate.geometry.topology import chains
 # and none spans more than a side of a 16-gon.
 FEWEST_CORNERS = 5
 WIDEST_CHORD_DEG = 22.6
+_UNEVEN = 3  # times its longer neighbour: the most that a chord of a sampled arc may be
 _EXACT_MM = 1e-6
 
 
@@ -30,8 +31,18 @@ def circle_of(part: Part, tolerance_mm: float) -> Circle | None:
         circle = _least_squares(points)
     if not circle or _strays_mm(circle, points) > tolerance_mm:
         return None
-    longest_mm = 2 * circle.radius_mm * sin(radians(WIDEST_CHORD_DEG) / 2)
-    return circle if all(dist(a, b) <= longest_mm for run in runs for a, b in pairwise(run)) else None
+    return circle if all(_follows(circle, run, tolerance_mm) for run in runs) else None
+
+
+def _follows(circle: Circle, run: list[Point], tolerance_mm: float) -> bool:
+    """Whether its chords stand for an arc. One that is much longer than its neighbours is a flat."""
+    chords_mm = [0.0, *starmap(dist, pairwise(run)), 0.0]
+    widest_mm = 2 * circle.radius_mm * sin(radians(WIDEST_CHORD_DEG) / 2)
+    harmless_mm = sqrt(8 * circle.radius_mm * tolerance_mm)  # it sags by the tolerance
+    return all(
+        chord_mm <= min(widest_mm, max(harmless_mm, _UNEVEN * max(before_mm, after_mm)))
+        for before_mm, chord_mm, after_mm in zip(chords_mm, chords_mm[1:], chords_mm[2:], strict=False)
+    )
 
 
 def _straight_runs(part: Part) -> list[list[Point]]:
@@ -65,7 +76,8 @@ def corners(points: list[Point], closed: bool) -> list[Point]:
 
 def _between(a: Point, point: Point, b: Point) -> bool:
     span_mm = dist(a, b)
-    return abs(_cross(a, b, point)) <= _EXACT_MM * span_mm and dist(a, point) <= span_mm + _EXACT_MM
+    in_line = abs(_cross(a, b, point)) <= _EXACT_MM * span_mm
+    return in_line and max(dist(a, point), dist(point, b)) <= span_mm + _EXACT_MM
 
 
 def _cross(a: Point, b: Point, c: Point) -> float:

@@ -39,7 +39,7 @@ def touching(curves: Sequence[Curve], within_mm: float) -> list[tuple[int, int]]
     (near,) = (np.bincount(shapely.STRtree(boxes).query(boxes)[0]) > 1).nonzero()
     if not len(near):
         return []
-    lines = strokes([curves[position] for position in near])
+    lines = strokes([curves[position] for position in near.tolist()])
     first, second = near[shapely.STRtree(lines).query(lines, "dwithin", within_mm)]
     distinct = first < second
     return list(zip(first[distinct].tolist(), second[distinct].tolist(), strict=True))
@@ -55,6 +55,6 @@ def nesting_depths(loops: Sequence[Sequence[Point]]) -> list[int] | None:
         return [0] if shapely.is_simple(rings[0]) else None
     if not shapely.is_simple(shapely.multilinestrings(rings)):
         return None
-    inner, _ = shapely.STRtree(shapely.polygons(rings)).query(rings, "within")
+    inner, _ = shapely.STRtree(np.asarray(shapely.polygons(rings))).query(rings, "within")
     depths: list[int] = np.bincount(inner, minlength=len(rings)).tolist()
     return depths

@@ -97,7 +97,7 @@ def _part(data: _Curves | _PartData, scale: float) -> Part:
     if isinstance(data, _PartData):
         if data.defect or not 0 <= data.off_plane < MAX_COORDINATE_MM:
             return Part((), defect=data.defect or "its distance from the plane is not a length.")
-        data, off_plane = data.curves, data.off_plane
+        off_plane, data = data.off_plane, data.curves
     curves, point_count, named, has_length = [], 0, False, not data
     try:
         for item in data:

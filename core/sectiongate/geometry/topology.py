@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import product
+from itertools import combinations, product
 from math import dist
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from sectiongate.geometry.curves import Arc, Circle, Curve, Part, Point, Polylin
 
 # Ends this close are one point. It is just inside Revit's vertex tolerance of 0.1595 mm.
 JOIN_MM = 0.15
+_FEW_ENDS = 12  # up to which comparing all pairs is quicker than a grid
 
 
 class Chain(NamedTuple):
@@ -72,6 +73,10 @@ def _partners(points: list[Point], join_mm: float) -> dict[int, int]:
 
 
 def _near_pairs(points: dict[int, Point], within_mm: float) -> Iterator[tuple[float, int, int]]:
+    if len(points) <= _FEW_ENDS:
+        gaps = ((dist(points[a], points[b]), a, b) for a, b in combinations(points, 2))
+        yield from (gap for gap in gaps if gap[0] <= within_mm)
+        return
     size_mm = max(within_mm, 1e-6)
     grid: dict[tuple[float, float], list[int]] = {}
     for end, point in points.items():

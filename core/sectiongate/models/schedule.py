@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from math import inf
 from random import Random
 
-from sectiongate.models.cover import best_pool, bits, cover, mask_of, unmet
+from sectiongate.models.cover import best_pool, bits, cover, mask_of
 from sectiongate.models.demands import Demands
 from sectiongate.models.levers import Lever
 from sectiongate.models.steps import DOWN, UP, Level, range_end, stagger_turns
@@ -20,7 +20,7 @@ def schedule(levers: Sequence[Lever], demands: Demands, affordable: int, spare: 
     """
     pools, staggers = cover(demands.wanted, affordable), _staggers(levers, demands)
     twice = 2 * len(pools) <= affordable
-    settings = _Schedule(levers, demands, [pool for pool in pools for _ in range(1 + twice)]).settings
+    settings = _Schedule(levers, demands, pools, twice).settings
     # A clamp under moves_with is likelier than a leak to one side, so it comes first. Where the plan is past
     # its budget anyway, it is looked for whatever that takes.
     spare -= len(staggers)
@@ -53,9 +53,7 @@ def _add_missing_ways(
     for position, lever in enumerate(levers):
         for way in levels_of(lever) if option_count(lever) else _directions(lever):
             able[way] |= 1 << position
-    missing = {
-        way: unmet({q: wanted & mask for q, wanted in demands.items()}, []) for way, mask in able.items()
-    }
+    missing = {way: {q: w & mask & ~q for q, w in demands.items()} for way, mask in able.items()}
 
     def strike(setting: Setting) -> None:
         pool = mask_of(setting)
@@ -71,7 +69,7 @@ def _add_missing_ways(
         for left in missing.values():
             for quiet, wanted in left.items():
                 anyhow[quiet] |= wanted
-        pool = best_pool(anyhow, chance)
+        pool = best_pool(anyhow.items(), chance)
         votes = Counter(
             (lever, way)
             for way, left in missing.items()
@@ -131,12 +129,14 @@ def levels_of(lever: Lever) -> list[Level]:
 
 
 class _Schedule:
-    def __init__(self, levers: Sequence[Lever], demands: Demands, pools: list[int]) -> None:
+    def __init__(self, levers: Sequence[Lever], demands: Demands, pools: list[int], twice: bool) -> None:
+        pools, self._twice = [pool for pool in pools for _ in range(1 + twice)], twice
         self._levers, self._partners = levers, demands.partners
         used = sorted({lever for pool in pools for lever in bits(pool)})
         self._pending = {lever: levels_of(levers[lever]) for lever in used}
         self._choices = mask_of(lever for lever in used if option_count(levers[lever]))
         self._uses: Counter[int] = Counter()
+        self._chances = Counter(lever for pool in pools for lever in bits(pool))
         self.settings: list[Setting] = []
         for pool in pools:
             setting = self._for_pool(pool)
@@ -148,16 +148,27 @@ class _Schedule:
 
     def _for_pool(self, pool: int) -> Setting:
         setting, at_ends = {}, 0
-        for lever in bits(pool):
+        # Partners cannot be at their ends together, so whoever has the fewest cases to spare goes first.
+        for lever in sorted(
+            bits(pool), key=lambda n: self._chances[n] - self._uses[n] - len(self._pending[n])
+        ):
             pending, use = self._pending[lever], self._uses[lever]
             self._uses[lever] += 1
             if count := option_count(self._levers[lever]):
                 level = pending[0] if pending else Level("turn", 1 + use % (count - 1))
             else:
                 level = DOWN if (use + lever) % 2 else UP
+                if not self._twice and pending and pending[-1].kind == "end":
+                    level = Level("step", pending[-1].number)
                 end = Level("end", level.number)
-                if level not in pending and end in pending and self._shows(lever, end, pool, at_ends):
+                if (
+                    (level not in pending or not self._twice)
+                    and end in pending
+                    and self._shows(lever, end, pool, at_ends)
+                ):
                     level, at_ends = end, at_ends | 1 << lever
+                elif not self._twice and pending and pending[0].kind == "step":
+                    level = pending[0]
             if level in pending and self._shows(lever, level, pool, at_ends):
                 pending.remove(level)
             setting[lever] = level

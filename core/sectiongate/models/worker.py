@@ -131,7 +131,10 @@ def _serve(path: Path, name: str) -> None:
         answers.flush()
 
     sys.addaudithook(watch)
-    sys.argv = [str(path)]  # as if it had been started by hand
+    # As if it had been started by hand: no arguments, and its numbers.py is not the one that msgspec loaded.
+    sys.argv = [str(path)]
+    for sibling in set(path.parent.glob("*.py")) - {path, path.with_name("__main__.py")}:
+        sys.modules.pop(sibling.stem, None)
     try:
         with loaded(path, name) as build:
             for line in requests:

@@ -151,13 +151,13 @@ def test_a_frame_that_reads_another_frames_sheet(tmp_path, reads, keys):
 
 @pytest.mark.parametrize("key", ["moves_with", "may_move_with"])
 def test_a_frame_that_reads_another_where_no_amount_is_stated(tmp_path, key):
-    parts = {"slab": f'width = "w"\n{key} = ["x"]'}
-    project = open_project(write_gate(tmp_path, {"w": 1200, "x": 70}, parts, frames=5))
-    assert run_function(project, lambda p, *_: {"slab": box(p["w"], x=p["x"])}).findings == ()
+    parts = {"slab": f'width = "w"\n{key} = ["x", "h"]'}
+    project = open_project(write_gate(tmp_path, {"w": 1200, "x": 70, "h": 300}, parts, frames=5))
+    assert run_function(project, lambda p, *_: {"slab": box(p["w"], p["h"], p["x"])}).findings == ()
     for reader, read in permutations([f"S{n}" for n in range(5)], 2):
 
         def build(p, frame, every, reader=reader, read=read):
-            return {"slab": box(p["w"], x=every[read if frame == reader else frame]["x"])}
+            return {"slab": box(p["w"], p["h"], every[read if frame == reader else frame]["x"])}
 
         found = {(f.code, f.parameters, f.places[0].frame) for f in run_function(project, build).findings}
         assert ("WRONG_FRAME", ("x",), reader) in found

@@ -67,7 +67,9 @@ def _scale(responses: Sequence[Response]) -> float | None:
 
 def unit_hint(expected_mm: float, found_mm: float, tolerance_mm: float) -> str:
     """For a figure that is wrong by just the factor between two units."""
-    for unit, mm in MM_PER.items() if abs(found_mm - expected_mm) > 10 * tolerance_mm else ():
+    if abs(found_mm - expected_mm) <= max(10 * tolerance_mm, abs(expected_mm) / 2):
+        return ""
+    for unit, mm in MM_PER.items():
         if isclose(found_mm * mm, expected_mm, rel_tol=1e-4):
             return f"Does the model give {unit} in place of mm, or has the parameter the wrong unit?"
         if isclose(found_mm, expected_mm * mm, rel_tol=1e-4):

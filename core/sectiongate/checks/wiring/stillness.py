@@ -124,11 +124,15 @@ def still_checks(contract: Contract, name: str, trials: dict[str, list[Trial]]) 
             drift = leaks[found[0].trial]
             verb = "changed" if control.property_name else "moved"
             effect = "was lost" if drift.size is None else f"{verb} by {figure(drift.size, unit)}"
-            cause = what_changed(contract, drift.trial, found[0].parameters)
-            note = f"{cause}, and the {subject} {effect}. It should stay still.{_sampling_hint(drift, name)}"
+            names, first, code = blamed(found), found[0].parameters, ""
             # Its own parameter can only have reached it from another frame.
-            code = "WRONG_FRAME" if control.free.issuperset(blamed(found)) else ""
-            readings.append(_reading(drift, blamed(found), note, code))
+            own = tuple(sorted(control.free.intersection(names)))
+            if own and (own == names or not any(trial.changed for trial in leaks)):
+                names, first, code = own, own, "WRONG_FRAME"
+            note = f"{what_changed(contract, drift.trial, first)}, and the {subject} {effect}."
+            readings.append(
+                _reading(drift, names, f"{note} It should stay still.{_sampling_hint(drift, name)}", code)
+            )
         if readings:
             yield Check(
                 key=".".join(filter(None, ("parts", name, control.property_name))),

@@ -48,11 +48,14 @@ class Trial:
 
     @cached_property
     def nudges(self) -> dict[str, tuple[object, float]]:
-        """For each lever, which way it went and how far. One that left this frame alone went nowhere."""
+        """For each lever, which way it went and how far. One that left this frame alone went by its cells."""
         nudges: dict[str, tuple[object, float]] = {}
         for lever, move in self.case.moves.items():
             name = next((name for name in (lever, *move.parameters) if name in self.changed), None)
-            after, before = (self.values[name], self.values_before[name]) if name else (0.0, 0.0)
+            if name is None:
+                nudges[lever] = tuple(address for address, _ in move.cells), 0.0
+                continue
+            after, before = self.values[name], self.values_before[name]
             if isinstance(after, str) or isinstance(before, str):
                 nudges[lever] = after, 0.0
             else:
