@@ -1,7 +1,9 @@
 """Reading, hashing and writing files, with errors that a user can act on."""
 
+import errno
 import hashlib
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,27 +16,40 @@ from sectiongate.errors import GateError
 T = TypeVar("T")
 
 MAX_FILE_BYTES = 2**30
+# Windows stops at 260 characters unless it is set otherwise, and a draft's name may be the longer one.
+_LONG_PATH = 245
+
+
+def system_refusal(path: Path, action: str, error: OSError) -> GateError:
+    """The operating system's refusal to "read" or "write" a path, with what to do about it."""
+    if re.search("[\b\t\n\f\r]", str(path)):
+        remedy = "In a contract, write paths with / in place of \\."
+    elif action == "read" and os.path.isdir(path):  # noqa: PTH112 (Path.is_dir may raise)
+        remedy = "It is a folder: name a file."
+    elif isinstance(error, PermissionError) or error.errno == errno.EROFS:
+        remedy = f"Close any program that has it open, and check that you may {action} there."
+    elif error.errno == errno.ENAMETOOLONG or (os.name == "nt" and len(str(path.absolute())) > _LONG_PATH):
+        remedy = "The path may be too long: shorten the names, or move the folder nearer the top."
+    elif isinstance(error, FileNotFoundError):
+        remedy = "Check the name and the folder."
+    else:
+        remedy = "Check the path and the free space on the disk."
+    return GateError(path, f"cannot {action} this ({error.strerror or error}).", remedy)
 
 
 @contextmanager
 def explained(path: Path, action: str) -> Iterator[None]:
-    """Turns the operating system's refusal to "read" or "write" a path into a GateError."""
     try:
         yield
     except OSError as error:
-        if isinstance(error, FileNotFoundError):
-            remedy = "Check the name and the folder."
-        elif isinstance(error, PermissionError):
-            remedy = f"Close any program that has it open, and check that you may {action} there."
-        else:
-            remedy = "Check the path and the free space on the disk."
-        raise GateError(path, f"cannot {action} this ({error.strerror or error}).", remedy) from error
+        raise system_refusal(path, action, error) from error
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, most_bytes: int = MAX_FILE_BYTES) -> bytes:
     with explained(path, "read"):
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise GateError(path, "this file is over the limit of 1 GiB.", "Split it.")
+        if path.stat().st_size > most_bytes:
+            problem = f"this file is over the limit of {most_bytes // 2**20:,} MiB."
+            raise GateError(path, problem, "Split it, or export only what is checked.")
         return path.read_bytes()
 
 
@@ -43,12 +58,13 @@ def read_text(path: Path) -> str:
     try:
         return read_bytes(path).decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        raise GateError(path, "this file is not UTF-8 text.", "Save it again as UTF-8.") from error
+        remedy = "Save it again as UTF-8: in Notepad, under Save As, Encoding."
+        raise GateError(path, "this file is not UTF-8 text.", remedy) from error
 
 
 def write_atomically(path: Path, content: bytes) -> None:
     """Leaves the old file or the new one, whenever the process or the disk gives out."""
-    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
+    draft = path.with_name(f".{os.urandom(4).hex()}.tmp")
     with explained(path, "write"):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
@@ -88,7 +104,7 @@ def read_stored(path: Path, kind: type[T], newest_format: int) -> T:
                 path, f"a later sectiongate wrote this (format {version}).", "Upgrade sectiongate."
             )
         return msgspec.convert(data, kind)
-    except msgspec.DecodeError as error:
+    except (msgspec.DecodeError, RecursionError) as error:
         raise GateError(
             path, f"this file is damaged ({error}).", "Restore it from version control."
         ) from error

@@ -40,6 +40,7 @@ def test_no_answer_is_none(text):
         ("r1.real", "not allowed"),
         ("1,5 * r1", "decimal point"),
         ("2.5 %", "not arithmetic"),
+        ("r1 # + lining", "not arithmetic"),
         ("sqr(4)", 'Did you mean "sqrt"'),
         ("sin(1, 2)", "cannot take 2"),
         ("-" * 150 + "1", "nested past"),

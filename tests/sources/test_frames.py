@@ -93,7 +93,7 @@ def test_a_chainage_contradicts_any_unit_but_metres(tmp_path):
         ([*TABLE, ["A", "K13+000", 7]], BY_ROW, "more than one frame is named A"),
         ([*TABLE, ["C", None, 7]], BY_ROW, "S!B7: this cell is blank"),
         ([*TABLE, ["C", "5+10", 7]], BY_ROW, "ambiguous"),
-        ([*TABLE, ["Total", None, 11]], BY_ROW, 'If the row "Total" is a total'),
+        ([*TABLE, ["See note", None, 11]], BY_ROW, 'If the row "See note" is a total'),
         (TABLE[:2], BY_ROW, "no rows under this header"),
         (TABLE, 'rows = "book:S"', "rows and key go together"),
         (TABLE, "list = []", "exactly one"),
@@ -104,3 +104,9 @@ def test_a_chainage_contradicts_any_unit_but_metres(tmp_path):
 )
 def test_frames_are_never_dropped_or_invented(tmp_path, sheets, frames, cause):
     assert cause in refusal_of(tmp_path, sheets, "", frames=frames)
+
+
+@pytest.mark.parametrize("name", ["Total", "SUB-TOTAL:", "합 계"])
+def test_a_row_of_totals_is_no_frame(tmp_path, name):
+    inputs = inputs_of(tmp_path, [*TABLE, [name, None, 11]], "", BY_ROW)
+    assert [frame.name for frame in inputs.frames] == ["A", "B"]

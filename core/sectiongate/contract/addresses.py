@@ -20,7 +20,11 @@ class Area(NamedTuple):
 
     @property
     def size(self) -> int:
-        return (self.bottom - self.top + 1) * (self.right - self.left + 1)
+        return max(self.bottom - self.top + 1, 0) * max(self.right - self.left + 1, 0)
+
+    def within(self, other: "Area") -> "Area":
+        """The cells that are in both."""
+        return Area(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
 
     def holds(self, cell: Cell) -> bool:
         return self.top <= cell[0] <= self.bottom and self.left <= cell[1] <= self.right

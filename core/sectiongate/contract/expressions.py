@@ -3,7 +3,9 @@
 import ast
 import math
 import operator
+import re
 import unicodedata
+import warnings
 from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, NamedTuple
@@ -17,6 +19,7 @@ _Term = Callable[[Values], Any]
 MAX_LENGTH = 2000
 MAX_DEPTH = 100
 
+_OUTSIDE_QUOTES = re.compile(r""""[^"]*"|'[^']*'|[#^]""")
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -74,14 +77,22 @@ def expression(formula: Formula) -> Expression:
     """Raises ValueError, in the user's words, for anything but arithmetic."""
     text = " ".join(str(formula).split())
     if len(text) > MAX_LENGTH:
-        raise ValueError(f"the expression is over the limit of {MAX_LENGTH} characters. Shorten it.")
+        raise ValueError(f"the expression is over the limit of {MAX_LENGTH:,} characters. Shorten it.")
     try:
-        # Spreadsheet users write powers with ^, which in Python binds looser than +.
-        tree = ast.parse(text.removeprefix("=").lstrip().replace("^", "**"), mode="eval").body
+        # Spreadsheet users write powers with ^, which in Python binds looser than +. Python would also
+        # drop whatever follows a #, so that is made a character that it refuses.
+        source = _OUTSIDE_QUOTES.sub(lambda found: {"^": "**", "#": "?"}.get(found[0], found[0]), text)
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(source.removeprefix("=").lstrip(), mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         raise ValueError(f'"{text[:80]}" is not arithmetic. Write it like "r1 + lining / 2".') from None
+    level: list[ast.AST] = [tree]
+    for _ in range(MAX_DEPTH + 1):
+        level = [child for node in level for child in ast.iter_child_nodes(node)]
+    if level:
+        raise ValueError(f"the expression is nested past the limit of {MAX_DEPTH}. Simplify it.")
     names: dict[str, None] = {}
-    term = _compile(tree, names, 0)
+    term = _compile(tree, names)
     return Expression(ast.unparse(tree), tuple(names), term)
 
 
@@ -93,12 +104,9 @@ def is_parameter_name(name: str) -> bool:
         return False
 
 
-def _compile(node: ast.expr, names: dict[str, None], depth: int) -> _Term:
-    if depth > MAX_DEPTH:
-        raise ValueError(f"the expression is nested past the limit of {MAX_DEPTH}. Simplify it.")
-
+def _compile(node: ast.expr, names: dict[str, None]) -> _Term:
     def applied(function: Callable[..., Any], *operands: ast.expr) -> _Term:
-        terms = [_compile(operand, names, depth + 1) for operand in operands]
+        terms = [_compile(operand, names) for operand in operands]
         return lambda values: function(*[term(values) for term in terms])
 
     match node:
@@ -127,7 +135,7 @@ def _compile(node: ast.expr, names: dict[str, None], depth: int) -> _Term:
             combine = all if isinstance(joiner, ast.And) else any
             return applied(lambda *truths: combine(truths), *operands)
         case ast.IfExp(test=condition, body=body, orelse=other):
-            test_of, body_of, other_of = (_compile(n, names, depth + 1) for n in (condition, body, other))
+            test_of, body_of, other_of = (_compile(n, names) for n in (condition, body, other))
             return lambda values: body_of(values) if test_of(values) else other_of(values)
         case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]):
             return applied(_function(name, len(arguments)), *arguments)

@@ -12,7 +12,7 @@ import msgspec
 
 from sectiongate.contract.schema import Contract, Gate
 from sectiongate.errors import GateError, suggest
-from sectiongate.files import read_text
+from sectiongate.files import explained, read_text
 
 _REFERENCE = "See docs/contract.md."
 _PLAIN_WORDS = {
@@ -35,7 +35,8 @@ def load_gate(path: Path) -> Gate:
 
 
 def contract_path(path: Path) -> Path:
-    return (path / "gate.toml" if path.is_dir() else path).absolute()
+    with explained(path, "read"):
+        return (path / "gate.toml" if path.is_dir() else path).absolute()
 
 
 def parse_gate(text: str, path: Path) -> Gate:
@@ -49,7 +50,7 @@ def parse_gate(text: str, path: Path) -> Gate:
 
 def gate_of(raw: dict[str, Any], path: Path) -> Gate:
     """From the contract's data, as TOML gives it."""
-    for key in _not_finite("", raw):
+    for key in _not_finite(raw):
         raise GateError(f"{path}, {key}", "this is not a finite number.", "Write a real figure.")
     try:
         gate = Gate(path, msgspec.convert(raw, Contract))
@@ -72,12 +73,13 @@ def _items(key: str, value: object) -> Iterator[tuple[str, Any]]:
         yield from ((f"{key}[{number}]", item) for number, item in enumerate(value, 1))
 
 
-def _not_finite(key: str, value: object) -> Iterator[str]:
+def _not_finite(raw: object) -> Iterator[str]:
     # A tolerance of inf or nan would make a check that cannot fail.
-    if isinstance(value, float) and not math.isfinite(value):
-        yield key
-    for inner_key, item in _items(key, value):
-        yield from _not_finite(inner_key, item)
+    waiting = [("", raw)]
+    for key, value in waiting:
+        if isinstance(value, float) and not math.isfinite(value):
+            yield key
+        waiting += _items(key, value)
 
 
 def _locate(key: str, value: Any, kind: Any, error: msgspec.ValidationError) -> tuple[str, str, str]:

@@ -186,7 +186,10 @@ class Binder:
             for kind, words in (("header", [*levels, *filter(None, [binding.key])]), ("row key", keys)):
                 for word in words:
                     self._require(regions, kind, word)
-            remedy = f"Row and column may be the wrong way round. If the table has gaps, {_NARROW}."
+            remedy = (
+                "Row and column may be the wrong way round. If the keys stand to the right of the values, "
+                f'name their header, like key = "Type". If the table has gaps, {_NARROW}.'
+            )
             raise self._refusal(f"no table has a {wanted}.", remedy)
         remedy = f'Give every level of the header, like column = ["Spacing", "Longitudinal"], or {_NARROW}.'
         return self._only(spots, wanted, remedy)

@@ -9,6 +9,7 @@ from sectiongate.contract.addresses import source_of, unquote
 from sectiongate.contract.parameters import Frames, Station
 from sectiongate.errors import GateError, listed
 from sectiongate.sources.binding import Binder, Setting
+from sectiongate.sources.layout import key_of
 from sectiongate.sources.library import Sources
 from sectiongate.sources.numbers import fold, read_chainage, read_number
 from sectiongate.sources.regions import Region
@@ -16,6 +17,7 @@ from sectiongate.units import MM_PER
 
 MAIN = "main"
 MAX_FRAMES = 20_000
+_TOTAL = re.compile("(?:sub-?|grand)?totals?|sum|summe|[합소총]?계|[合小总][计計]")
 
 
 class Planned(NamedTuple):
@@ -91,7 +93,9 @@ def _rows(sources: Sources, frames: Frames) -> list[Setting]:
     settings: list[Setting] = []
     for row in range(header.bottom + 1, min(region.area.bottom + 1, len(sheet.rows))):
         cell = (row, header.left)
-        if (name := sheet.text(cell)) and (settings or not layout.unit_in(cell)):
+        if _TOTAL.fullmatch(key_of(name := sheet.text(cell))):
+            continue
+        if name and (settings or not layout.unit_in(cell)):
             settings.append(Setting(name, sheet.name, row, region))
         elif any(layout.is_figure((row, column)) for column in columns):
             # Skipping the row would leave a section unchecked, with nothing to say so.

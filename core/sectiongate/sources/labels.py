@@ -37,7 +37,7 @@ class Description(NamedTuple):
 
 
 def _number_format(sheet: Sheet, cell: Cell) -> str:
-    return "" if isinstance(sheet.value(cell), str) else sheet.markup.formats.get(cell, "")
+    return "" if isinstance(sheet.value(cell), str) else sheet.markup_of_row(cell[0]).formats.get(cell, "")
 
 
 def shows_percent(sheet: Sheet, cell: Cell) -> bool:

@@ -45,7 +45,7 @@ class Layout:
 
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
-        self.headers_found: dict[tuple[Area | str, ...], list[Area]] = {}
+        self.headers_found: dict[tuple[Area, tuple[str, ...]], list[Area]] = {}
         self.table_starts = cache(self._table_starts)
         self.header_span = cache(self._header_span)
         self.has_figures = cache(self._has_figures)
@@ -93,7 +93,9 @@ class Layout:
     @cached_property
     def heading_columns(self) -> set[int]:
         rows = self.sheet.rows
-        return {column for row in rows for column, text in enumerate(row) if _heading(text)}
+        return {
+            column for row in rows for column, text in enumerate(row) if type(text) is str and _heading(text)
+        }
 
     def heading(self, cell: Cell) -> str:
         """Whether the cell is in a column of "unit"s or of "symbol"s; "" if in neither."""

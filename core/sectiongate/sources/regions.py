@@ -81,7 +81,7 @@ class Region(NamedTuple):
 
     def headers(self, levels: list[str]) -> list[Area]:
         """Each header that says the last of these and stands under headers that say the others."""
-        known, question = self.layout.headers_found, (self.area, *levels)
+        known, question = self.layout.headers_found, (self.area, tuple(levels))
         if question not in known:
             known[question] = self._headers(levels)
         return known[question]

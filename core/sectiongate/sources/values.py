@@ -32,7 +32,9 @@ def _content(spot: Spot, key: str) -> float | str | bool:
         raise spot.refusal(f"this cell holds a date or time ({value}), but {key} needs a value.", remedy)
     if spot.book.delimiter == ",":
         _refuse_split_number(spot)
-    if spot.sheet.text(spot.cell) and (value != 0 or spot.cell not in spot.sheet.markup.uncalculated):
+    if spot.sheet.text(spot.cell) and (
+        value != 0 or spot.cell not in spot.sheet.markup_of_row(spot.cell[0]).uncalculated
+    ):
         return value
     if spot.cell in spot.sheet.formulas:
         remedy = "Open the workbook in Excel, check that the cell shows a value, and save it."

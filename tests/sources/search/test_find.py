@@ -2,10 +2,12 @@ import json
 
 import openpyxl
 import pytest
+from ezdxf.math import Vec2
 from openpyxl.comments import Comment
 
 from sectiongate.sources.search import find
 from tests.sources.dxf.drafting import drafted
+from tests.sturdiness import specimens
 from tests.support import run, write_book
 
 
@@ -126,3 +128,68 @@ def test_every_phrase_of_the_real_workbooks_is_found(corpus):
 def test_a_file_cannot_send_commands_to_the_terminal(tmp_path):
     (tmp_path / "t.csv").write_text("note\nbolt \x1b]title\x07\n", encoding="utf-8")
     assert "bolt ]title" in run("find", "bolt", tmp_path / "t.csv").stdout
+
+
+def test_a_workbook_with_error_cells_is_searched(tmp_path):
+    path = write_book(tmp_path / "a.xlsx", {"S": {"A1": "#DIV/0!", "B1": 6000}})
+    assert (places("6 m", path), places("#div/0!", path)) == (["S!B1"], ["S!A1"])
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("install every 6000 mm", ["S!B1:E1"]),
+        ("6.0 m centres", ["S!D1:F1"]),
+        ("behind the lining", ["S!A3:A4"]),
+        ("install every 7 m", []),
+        ("12.35", ["S!A6"]),
+        ("12.34", []),
+        ("12", []),
+        ("K1+200", ["S!B6"]),
+        ("20", ["S!C6"]),
+    ],
+)
+def test_what_a_sheet_shows_is_found_although_no_cell_holds_it(tmp_path, text, found):
+    cells = {"A1": "Note 1", "B1": "Install every", "D1": 6, "E1": "m", "F1": "centres"}
+    cells |= {"A3": "Grout behind", "B3": 5, "A4": "the lining", "A6": 12.3456, "B6": 1200, "C6": "16,20,25"}
+    assert places(text, write_book(tmp_path / "a.xlsx", {"S": cells})) == found
+
+
+@pytest.mark.parametrize("angle", [0, 90, 217])
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("bolts every 6000 mm", ["install rock bolts every 6.0 m"]),
+        ("옹벽단면", ["옹 벽 단 면"]),
+        ("rock bolts", ["install rock bolts"]),
+        ("bolts mesh", []),
+        ("6.0 m drain", []),
+    ],
+)
+def test_a_phrase_runs_on_into_neighbouring_texts(tmp_path, angle, text, found):
+    pieces = {
+        "6.0 m": (7, -2),
+        "mesh": (90, 0),
+        "install rock bolts": (0, 0),
+        "every": (2, -2.1),
+        "drain": (0, -30),
+    }
+    pieces |= {letter: (3 * position, 50) for position, letter in enumerate("옹벽단면")}
+    with drafted(tmp_path / "a.dxf") as (_, model):
+        for words, at in pieces.items():
+            model.add_text(words, height=1, rotation=angle).set_placement(Vec2(at).rotate_deg(angle))
+    assert [hit.text for hit in find(text, [tmp_path / "a.dxf"]).hits] == found
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("B-2", "input list or hint"),
+        ("class", "input list or hint"),
+        ("west", "page header"),
+        ("settle", "chart"),
+    ],
+)
+def test_text_outside_the_cells_is_found(tmp_path, text, kind):
+    (tmp_path / "a.xlsx").write_bytes(specimens.xlsx())
+    assert [hit.kind for hit in find(text, [tmp_path / "a.xlsx"]).hits] == [kind]

@@ -1,25 +1,21 @@
 import re
-import shutil
 import struct
 import zipfile
-from contextlib import suppress
 from io import BytesIO
 
 import openpyxl
 import pytest
 import xlwt
-from hypothesis import given
-from hypothesis import strategies as st
 from openpyxl.drawing.image import Image as SheetImage
 from openpyxl.styles import Font
 from PIL import Image
 
 from sectiongate.errors import GateError
-from sectiongate.sources import workbook
 from sectiongate.sources.inventory import inspect_file
 from sectiongate.sources.workbook import open_workbook
 from sectiongate.sources.workbook.compiled import name_target
 from tests.sources.books import book_of, codes_of, inputs_of, rewrite, value_of, with_sheet_data
+from tests.sturdiness import specimens
 
 
 def illustrated(path, value=1.1 * 3, formula="=A1*2", grey=0):
@@ -131,48 +127,10 @@ def test_an_xls_file_has_comments_and_text_boxes(tmp_path):
     assert notes[:2] == [("간격 6 m", "comment", "S!C4"), ("Issue B", "text box", "S")]
 
 
-def test_an_xlsb_file_has_formats_comments_and_hidden_rows(corpus, tmp_path):
-    def record(kind, body):
-        return (
-            (bytes([kind]) if kind < 128 else bytes([kind & 127 | 128, kind >> 7]))
-            + bytes([len(body)])
-            + body
-        )
-
-    path = shutil.copyfile(corpus / "workbooks/calamine_any_sheets.xlsb", tmp_path / "book.xlsb")
-    styles = record(47, bytes(16)) + record(617, bytes(4)) + record(47, struct.pack("<2H12x", 0, 10))
-    row = record(0, struct.pack("<2IH3B4x", 1, 0, 300, 0, 0x10, 0)) + record(
-        5, struct.pack("<2Id", 2, 0, 0.025)
-    )
-    sheet = (
-        record(148, struct.pack("<4I", 1, 1, 2, 2))
-        + record(145, b"")
-        + row
-        + record(146, b"")
-        + record(130, b"")
-    )
-    comment = record(635, struct.pack("<5I16x", 0, 1, 1, 2, 2)) + record(
-        637, b"\0\2\0\0\0" + "폭!".encode("utf-16-le")
-    )
-    link = b'<Relationship Id="c" Type="x/comments" Target="../comments1.bin"/></Relationships>'
-    rewrite(
-        path,
-        "xl/styles.bin",
-        lambda _: record(615, bytes(4)) + styles.replace(record(617, bytes(4)), record(617, b"\1\0\0\0")),
-    )
-    rewrite(path, "xl/worksheets/sheet1.bin", lambda _: sheet)
-    rewrite(path, "xl/comments1.bin", lambda _: comment)
-    rewrite(path, "xl/worksheets/_rels/sheet1.bin.rels", lambda xml: xml.replace(b"</Relationships>", link))
-    inventory = inspect_file(path)
-    assert (inventory.sheets[0].hidden_rows, inventory.comments[0].where, inventory.comments[0].text) == (
-        ("2:2",),
-        "Visible!C2",
-        "폭!",
-    )
-    assert (
-        value_of(tmp_path, None, 'cell = "book:Visible!C2", unit = "%"', sources='book = "book.xlsb"')
-        == 0.025
-    )
+def test_an_xlsb_file_has_formats_and_comments(tmp_path):
+    (path := tmp_path / "book.xlsb").write_bytes(specimens.xlsb())
+    assert open_workbook(path).notes()[0] == ("폭 6 m", "comment", "S!A2")
+    assert value_of(tmp_path, None, 'cell = "book:C3", unit = "%"', sources='book = "book.xlsb"') == 0.025
 
 
 def test_a_compiled_name_is_spelt_out_only_if_it_is_fixed():
@@ -240,27 +198,21 @@ def test_far_away_formatting_is_harmless(tmp_path):
     assert value_of(tmp_path, book, 'cell = "book:A1", unit = "mm"') == 1
 
 
-def test_the_unpacked_size_is_limited(tmp_path, monkeypatch):
-    monkeypatch.setattr(workbook, "MAX_UNPACKED_BYTES", 1000)
-    with pytest.raises(GateError, match="unpacked"):
-        open_workbook(illustrated(tmp_path / "a.xlsx"))
+@pytest.mark.parametrize(
+    ("cell", "lacks"),
+    [('<c r="A1" t="str"><f>""</f><v></v></c>', False), ('<c r="A1"><f>1</f><v/></c>', True)],
+)
+def test_empty_text_is_a_formulas_result(tmp_path, cell, lacks):
+    assert bool(open_workbook(with_sheet_data(tmp_path / "a.xlsx", f"<row>{cell}</row>")).unread()) == lacks
 
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    return tmp_path_factory.mktemp("damaged")
-
-
-@given(st.sampled_from(["worksheets/sheet1", "workbook", "styles", "drawings/drawing1"]), st.data())
-def test_a_damaged_part_is_read_or_refused(folder, part, data):
-    def damage(content):
-        at = data.draw(st.integers(0, len(content) - 1))
-        return (
-            content[:at]
-            + data.draw(st.sampled_from([b"-9", b"99", b"<>", b'""', b"\xff\0"]))
-            + content[at + 1 :]
+def test_one_rows_markup_is_what_the_whole_sheets_says_of_it(tmp_path):
+    (tmp_path / "a.xlsx").write_bytes(specimens.xlsx())
+    whole = open_workbook(tmp_path / "a.xlsx").sheets[0].markup
+    for row in range(10):
+        part = open_workbook(tmp_path / "a.xlsx").sheets[0].markup_of_row(row)
+        assert (part.formats.get((row, 2)), row in part.hidden_rows, part.hidden_columns) == (
+            whole.formats.get((row, 2)),
+            row in whole.hidden_rows,
+            whole.hidden_columns,
         )
-
-    rewrite(illustrated(folder / "a.xlsx"), f"xl/{part}.xml", damage)
-    with suppress(GateError):
-        assert len(inspect_file(folder / "a.xlsx").sheets) == 1

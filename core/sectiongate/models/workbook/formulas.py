@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import count
 from typing import NamedTuple
 
 from sectiongate.contract.addresses import MAX_COLUMNS, MAX_ROWS, column_name, unquote
@@ -30,6 +31,7 @@ _PREFIXES = re.compile(r"^(?:_XL(?:FN|WS)\.)+")
 # Excel nests functions 64 deep at most.
 MAX_BRACKETS = 100
 MAX_NAMES_WITHIN_NAMES = 20
+MAX_NAMES_USED = 10_000  # by one formula
 
 
 class Call(NamedTuple):
@@ -89,9 +91,16 @@ def parse(book: Xlsx, formula: Formula, spot: Spot) -> list[Item]:
     return parse_text(book, formula.text, spot, formula.origin)
 
 
-def parse_text(book: Xlsx, text: str, spot: Spot, origin: Spot, within: tuple[str, ...] = ()) -> list[Item]:
+def parse_text(
+    book: Xlsx,
+    text: str,
+    spot: Spot,
+    origin: Spot,
+    within: tuple[str, ...] = (),
+    uses: Iterator[int] | None = None,
+) -> list[Item]:
     """`text` was written for `origin` and now stands at `spot`, as the meaning of the names `within`."""
-    stack = [Call("", [[]])]
+    stack, uses = [Call("", [[]])], uses or count()
     for token in _tokens(text):
         items, sign = stack[-1].arguments[-1], token["sign"]
         if len(stack) > MAX_BRACKETS:
@@ -105,9 +114,9 @@ def parse_text(book: Xlsx, text: str, spot: Spot, origin: Spot, within: tuple[st
             stack[-1].arguments[-1] += _simplified(book, call)
             if call.name and book.definition(spot.sheet, call.name):
                 # What a named LAMBDA reads, its caller reads.
-                stack[-1].arguments[-1] += parse_text(book, call.name, spot, origin, within)
+                stack[-1].arguments[-1] += parse_text(book, call.name, spot, origin, within, uses)
         elif token["area"] or token["name"] or token["table"]:
-            items += _reference(book, token, spot, origin, within)
+            items += _reference(book, token, spot, origin, within, uses)
         elif not token[0].isspace():
             items.append(token["error"] or token[0])
         elif items and isinstance(items[-1], Area) and _starts_operand(text[token.end() : token.end() + 1]):
@@ -139,7 +148,7 @@ def _simplified(book: Xlsx, call: Call) -> list[Item]:
 
 
 def _reference(
-    book: Xlsx, token: re.Match[str], spot: Spot, origin: Spot, within: tuple[str, ...]
+    book: Xlsx, token: re.Match[str], spot: Spot, origin: Spot, within: tuple[str, ...], uses: Iterator[int]
 ) -> list[Item]:
     prefix = unquote(token["sheet"] or "")
     if "[" in prefix.replace("[0]", ""):
@@ -162,10 +171,11 @@ def _reference(
     if name.upper() in ("TRUE", "FALSE") or name.startswith("_xlpm."):
         return [name]
     if definition := book.definition(sheets[0], name):
-        if name in within or len(within) >= MAX_NAMES_WITHIN_NAMES:
-            return [Unreadable(f'the name "{name}", which is defined by itself or lies too deep')]
+        # Each use of a name is spelled out, so names that repeat other names multiply.
+        if name in within or len(within) >= MAX_NAMES_WITHIN_NAMES or next(uses) >= MAX_NAMES_USED:
+            return [Unreadable(f'the name "{name}", which is defined by itself or by too many others')]
         # A name's relative references are written for A1.
-        meaning = parse_text(book, definition, spot, Spot(spot.sheet, 1, 1), (*within, name))
+        meaning = parse_text(book, definition, spot, Spot(spot.sheet, 1, 1), (*within, name), uses)
         return meaning if len(meaning) == 1 else [Call("", [meaning])]
     if name.casefold() in book.tables:
         return [_table_area(book, f"{name}[]", spot)]

@@ -81,7 +81,7 @@ class Graph:
             elif isinstance(item, Call) and item.name in ("INDIRECT", "OFFSET"):
                 areas += target(item, spot)
         # A1:INDEX(C:C, 3) also reads what lies between the two.
-        return list(_spans(areas)) if joined else areas
+        return list(_spans(areas) if joined else dict.fromkeys(areas))
 
     def _anywhere(self, call: Call, spot: Spot) -> list[Area]:
         if call.name == "INDIRECT":

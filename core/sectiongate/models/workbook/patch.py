@@ -11,6 +11,7 @@ from itertools import groupby
 from sectiongate.models.workbook.cells import Content, Error, Spot
 from sectiongate.models.workbook.formulas import text_at
 from sectiongate.models.workbook.xlsx import FORMULA, Xlsx
+from sectiongate.sources.workbook.package import part_name
 
 # The type, and the marks of a spilling formula and of a picture in a cell.
 _TYPE = re.compile(rb"""\s(?:t|vm)\s*=\s*["'][^"']*["']""")
@@ -87,7 +88,7 @@ def _zipped(original: bytes, parts: Mapping[str, bytes | None]) -> bytes:
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
         for entry, end in zip(entries, ends, strict=True):
-            if (name := entry.filename.replace("\\", "/").lower()) not in parts:
+            if (name := part_name(entry.filename)) not in parts:
                 # Copied while still compressed: scans and other sheets are most of a workbook.
                 packed = original[entry.header_offset : end]
                 entry.header_offset = file.tell()

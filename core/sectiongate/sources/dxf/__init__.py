@@ -33,15 +33,12 @@ def is_cad(path: Path) -> bool:
 
 def open_dxf(path: Path, encoding: str | None = None) -> "Dxf":
     """`encoding` overrules the code page that the file declares."""
-    content = read_bytes(path)
+    content = read_bytes(path, MAX_DXF_BYTES)
     if re.match(rb"AC\d[\d.]{3}", content):
         remedy = "Save it as DXF from your CAD program (SAVEAS), or convert it with the ODA File Converter."
         raise GateError(path, "this is a DWG file, which cannot be read.", remedy)
     if not content.strip():
         raise GateError(path, "this file is empty.", "Copy or export it again.")
-    if len(content) > MAX_DXF_BYTES:
-        remedy = "Export only the sections and their notes (WBLOCK)."
-        raise GateError(path, f"this DXF is over the limit of {MAX_DXF_BYTES // 2**20} MiB.", remedy)
     if not content.startswith(BINARY_MARK):
         content = content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
         # Some exporters pad every line, and a padded section name would lose the whole section.
@@ -62,6 +59,10 @@ class Dxf:
     def texts(self) -> tuple[DxfText, ...]:
         """Every piece of text, once for each place where it is defined, shown or not."""
         return self._wording.texts
+
+    def passages(self) -> list[list[DxfText]]:
+        """The texts that stand next to each other, in reading order."""
+        return [[self.texts()[number] for number in passage] for passage in self._wording.passages]
 
     def garbled(self) -> tuple[DxfText, ...]:
         """The texts that look as if they were written in another encoding."""

@@ -59,5 +59,6 @@ class DxfInventory(Record):
 
 class DxfWording(Record):
     texts: tuple[DxfText, ...]
+    passages: tuple[tuple[int, ...], ...]  # neighbouring texts in reading order, by their position above
     dimensions: tuple[DxfDimension, ...]
     unread: tuple[str, ...]  # whole sentences about what may hold text that was not read

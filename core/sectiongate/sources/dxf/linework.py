@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from ezdxf.entities.dxfentity import DXFEntity
 from ezdxf.entities.insert import Insert
+from ezdxf.entities.lwpolyline import LWPolyline
+from ezdxf.entities.polyline import Polyline
 from ezdxf.layouts.blocklayout import BlockLayout
 from ezdxf.math import Matrix44
 from ezdxf.xclip import XClip
@@ -89,11 +91,13 @@ class Linework:
         self._document, self._path, self._content_hash = loaded.document, path, content_hash
         self._to_mm = Matrix44.translate(-origin[0], -origin[1], 0) @ Matrix44.scale(mm_per_unit)
         self._layers = Layers(loaded.document)
-        self._sizes: dict[str, int] = {}
+        self._sizes: dict[tuple[str, int], tuple[int, int]] = {}  # by block and depth
         self._points = 0
         self._repairs = loaded.repairs
         self.strokes: list[Stroke] = []
-        if self._size(loaded.document.modelspace(), 0) > MAX_ENTITIES:
+        count, vertices = self._size(loaded.document.modelspace(), 0)
+        self._admit(vertices)
+        if count > MAX_ENTITIES:
             raise self._over_limit(f"its blocks expand to over {MAX_ENTITIES:,} entities")
         self._draw(loaded.document.modelspace(), _Holder(self._to_mm))
 
@@ -155,18 +159,26 @@ class Linework:
         remedy = "Export only the sections (WBLOCK), and check the unit."
         return GateError(self._path, f"{problem}, which is the limit.", remedy)
 
-    def _size(self, entities: Iterable[DXFEntity], depth: int) -> int:
-        """How many entities these expand to. Counted first, so that a runaway file is refused at once."""
+    def _size(self, entities: Iterable[DXFEntity], depth: int) -> tuple[int, int]:
+        """How many entities and vertices these expand to, so that a runaway file is refused at once."""
         if depth > MAX_NESTING:
             raise self._over_limit(f"a block holds itself, or blocks nest over {MAX_NESTING} deep")
-        size = 0
+        count = vertices = 0
         for entity in entities:
-            size += 1
-            if isinstance(entity, Insert) and (block := _block_of(entity)) is not None:
-                if block.name not in self._sizes:
-                    self._sizes[block.name] = self._size(block, depth + 1)
-                size += (self._sizes[block.name] + 1) * entity.mcount - 1
-        return size
+            count += 1
+            if isinstance(entity, LWPolyline | Polyline):
+                vertices += len(entity)
+            elif isinstance(entity, Insert) and (block := _block_of(entity)) is not None:
+                if (block.name, depth) not in self._sizes:
+                    self._sizes[block.name, depth] = self._size(block, depth + 1)
+                inner_count, inner_vertices = self._sizes[block.name, depth]
+                count += (inner_count + 1) * entity.mcount - 1
+                vertices += inner_vertices * entity.mcount
+        return count, vertices
+
+    def _admit(self, points: int) -> None:
+        if points > MAX_POINTS:
+            raise self._over_limit(f"its linework has over {MAX_POINTS:,} points")
 
     def _draw(self, entities: Iterable[DXFEntity], holder: _Holder) -> None:
         for entity in entities:
@@ -193,8 +205,7 @@ class Linework:
         pen = Pen(matrix)
         DRAWERS[entity.dxftype()](pen, entity)
         self._points += len(pen.levels_mm)
-        if self._points > MAX_POINTS:
-            raise self._over_limit(f"its linework has over {MAX_POINTS:,} points")
+        self._admit(self._points)
         if pen.curves:
             self.strokes.append(
                 Stroke(*stroke[:3], tuple(pen.curves), (min(pen.levels_mm), max(pen.levels_mm)))

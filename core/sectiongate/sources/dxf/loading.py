@@ -161,11 +161,13 @@ def _text_document(text: str, version: str | None, repairs: list[str]) -> Drawin
 @contextmanager
 def _without_collection() -> Iterator[None]:
     # Loading makes millions of objects and frees none, so looking for garbage only costs time.
+    was_on = gc.isenabled()
     gc.disable()
     try:
         yield
     finally:
-        gc.enable()
+        if was_on:
+            gc.enable()
 
 
 @contextmanager

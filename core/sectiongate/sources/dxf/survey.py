@@ -28,6 +28,7 @@ from sectiongate.sources.dxf.contents import (
 from sectiongate.sources.dxf.dimensions import read_dimension
 from sectiongate.sources.dxf.garbling import looks_garbled
 from sectiongate.sources.dxf.loading import MALFORMED, Loaded
+from sectiongate.sources.dxf.passages import Piece, passages, piece_of
 from sectiongate.sources.dxf.wording import plain_line, plain_name, plain_paragraphs
 
 _WORDLESS = frozenset(
@@ -113,7 +114,12 @@ def read_wording(loaded: Loaded) -> DxfWording:
             f'text garbled as {loaded.encoding} ({len(garbled)}), such as "{garbled[0].text[:40]}" '
             f"in {garbled[0].place}: state the encoding, for example cp949, cp932, gbk, cp1251 or utf-8"
         )
-    return DxfWording(texts=tuple(texts), dimensions=tuple(found.dimensions), unread=tuple(unread))
+    return DxfWording(
+        texts=tuple(texts),
+        passages=tuple(passages(found.pieces)),
+        dimensions=tuple(found.dimensions),
+        unread=tuple(unread),
+    )
 
 
 def take_inventory(loaded: Loaded, wording: DxfWording) -> DxfInventory:
@@ -153,6 +159,7 @@ class _Survey:
         self.document = document
         self.layers = Layers(document)
         self.texts: list[DxfText] = []
+        self.pieces: list[Piece] = []
         self.dimensions: list[DxfDimension] = []
         self.unread: dict[str, list[str]] = {}
         # Blocks that only draw a dimension or a table, whose text is reported with their owner.
@@ -186,6 +193,7 @@ class _Survey:
                 for kind, text in self._words(entity, at):
                     if text.strip():
                         self.texts.append(DxfText(**asdict(at), kind=kind, text=text))
+                        self.pieces += filter(None, [piece_of(entity, text, space, len(self.texts) - 1)])
             except MALFORMED:
                 self.unread.setdefault("damaged entities", []).append(at.place)
             if isinstance(entity, Insert):

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from sectiongate.errors import GateError
+from sectiongate.files import explained
 from sectiongate.immutable import Immutable
 from sectiongate.sources.dxf import is_cad
 from sectiongate.sources.search.places import Hit, Searched, search_dxf, search_pdf, search_workbook
@@ -41,7 +42,8 @@ def find(text: str, paths: Iterable[Path], encoding: str | None = None) -> Found
     for path in dict.fromkeys(map(Path, paths)):
         file = path.as_posix()
         try:
-            result = _search(query, path, encoding)
+            with explained(path, "read"):
+                result = _search(query, path, encoding)
         except GateError as error:
             where = error.where.removeprefix(str(path)).lstrip(", ")
             what = " ".join(filter(None, (where and f"{where}:", error.problem, error.remedy)))
@@ -60,4 +62,7 @@ def _search(query: Query, path: Path, encoding: str | None) -> Searched:
         return search_pdf(query, path)
     if path.suffix.lower() in PICTURE_SUFFIXES and path.is_file():
         return Searched([], [], ["text inside this picture"])
+    # "*.xlsx" takes this in whenever a workbook is open.
+    if path.name.startswith("~$") and path.is_file():
+        return Searched([], [], ["what has not been saved yet in the workbook that this is Excel's lock on"])
     return search_workbook(query, path, encoding)

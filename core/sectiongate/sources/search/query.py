@@ -1,12 +1,13 @@
 """What counts as a hit: the same words however they are typed, or the same quantity in any unit."""
 
 import re
-from bisect import bisect
-from collections.abc import Iterable
-from math import isclose
+from bisect import bisect, bisect_left
+from collections.abc import Sequence
+from math import inf, isclose
+from typing import NamedTuple
 
 from sectiongate.errors import GateError
-from sectiongate.sources.numbers import WORTH, Quantity, fold, numbers_in
+from sectiongate.sources.numbers import WORTH, Quantity, fold, is_chainage, numbers_in, read_chainage
 
 MAX_QUERY_CHARACTERS = 1000
 # As a unit: whichever would make the number a hit. It picks the cells whose labels are worth reading.
@@ -16,6 +17,7 @@ _CLOSE = 1e-9
 _DIAMETER = re.compile("[∅⌀φ]")
 # The 6 of "B-6" or "P6-1" is no length, but "H-300" and "EL-12.5" may hold one.
 _MARK = re.compile(r"[A-Za-z](?:[0-9]{1,2}-[0-9]+|[-_][0-9]{1,2})(?![0-9]|[.,][0-9])")
+_LIST = re.compile(r"[0-9][0-9.,]{3,}[0-9]")
 _LENGTHS = ("mm", "cm", "dm", "m", "km", "in", "ft")
 _ANGLES = ("deg", "rad", "gon")
 _RATIOS = ("%", "‰")
@@ -38,8 +40,11 @@ def _spaced(text: str) -> str:
 class Phrase:
     """Words, in which a number matches only the whole of a number, in any unit."""
 
+    edges: Sequence[float] = ()
+
     def __init__(self, text: str) -> None:
-        self._needle = _folded(text)
+        self._text, self._needle = text, _folded(text)
+        self._words = [_folded(word) for word in re.findall(r"[^\W\d_]{2,}", text)]
         before = r"(?<![0-9])(?<![0-9][.,])" if self._needle[0].isdigit() else ""
         after = r"(?![0-9]|[.,]0*[1-9])" if self._needle[-1].isdigit() else ""
         if any(number.unit and number.end == len(text) for number in numbers_in(text)):
@@ -61,8 +66,28 @@ class Phrase:
     def is_number(self, value: float, unit: str | None = None) -> bool:
         return False
 
-    def possible_numbers(self, values: Iterable[object]) -> list[float]:
-        return []
+    def may_be_partly_in(self, text: str) -> bool:
+        folded = _folded(text)
+        return bool(folded) and (folded in self._needle or any(word in folded for word in self._words))
+
+    def run_in(self, texts: Sequence[str], decimal: str | None = None) -> slice | None:
+        """The fewest neighbouring texts that hold the phrase between them."""
+
+        def holds(start: int, stop: int) -> bool:
+            return self.in_text(" ".join(texts[start:stop]), decimal)
+
+        if not holds(0, len(texts)):
+            return None
+        stop = bisect_left(range(len(texts)), True, key=lambda stop: holds(0, stop))
+        return slice(bisect_left(range(stop), True, key=lambda start: not holds(start, stop)) - 1, stop)
+
+    def as_stored(self) -> "Number | None":
+        """A cell that shows K1+200 may hold 1200, with the rest in its number format."""
+        try:
+            chainage = is_chainage(self._text) and read_chainage(self._text, "m", bare=True)
+        except ValueError:
+            return None
+        return Number("", Quantity((chainage[0],), "m", 0, 0)) if chainage else None
 
 
 def _in_inner_units(text: str, decimal: str | None) -> str:
@@ -81,13 +106,14 @@ class Number:
     """A quantity. Where the query or the text is ambiguous, as "1,200" is, either meaning is a hit."""
 
     def __init__(self, text: str, wanted: Quantity) -> None:
-        self._wanted = wanted
+        self._text, self._wanted = text, wanted
         # In "EL-800" the dash may be a sign, which only the query can say.
         self._as_typed = Phrase(text) if text.startswith("-") else None
         unit = wanted.unit
-        self._likely = _edges(self._in_units(_likely_units(unit)) if unit else list(wanted.meanings))
+        likely = self._in_units(_likely_units(unit)) if unit else list(wanted.meanings)
         possible = self._sizes_in_any_unit()
-        self._possible, self._telltale = _edges(possible), _telltale(possible)
+        self._likely, self._telltale = _edges(likely), _telltale(possible)
+        self.edges: Sequence[float] = _edges(possible)  # of what is a hit in some unit
 
     def _in_units(self, units: tuple[str, ...]) -> list[float]:
         worth = WORTH[self._wanted.unit or "none"]
@@ -105,7 +131,7 @@ class Number:
 
     def is_number(self, value: float, unit: str | None = None) -> bool:
         if unit is None or unit == ANY_UNIT:
-            return bisect(self._possible if unit else self._likely, value) % 2 == 1
+            return bisect(self.edges if unit else self._likely, value) % 2 == 1
         own = self._wanted.unit
         if own and _ALIKE[own] != _ALIKE[unit]:
             return False
@@ -115,17 +141,18 @@ class Number:
             for assumed in ((own,) if own else _likely_units(unit))
         )
 
-    def possible_numbers(self, values: Iterable[object]) -> list[float]:
-        """Those that are a hit in some unit. The loop is here because a workbook has so many."""
-        edges = self._possible
-        return [value for value in values if isinstance(value, (float, int)) and bisect(edges, value) % 2]
+    def as_stored(self) -> "Rounded | None":
+        """A cell that shows 12.35 may hold 12.3456. With under three digits, too much would round to it."""
+        size, decimals = self._wanted.meanings[0], re.search(r"[.,]([0-9]+)[^0-9]*$", self._text)
+        step = 10.0 ** -len(decimals[1]) if decimals else inf
+        return Rounded((size - step / 2, size + step / 2)) if abs(size) >= 100 * step else None
 
     def in_text(self, text: str, decimal: str | None = None, unit: str | None = None) -> bool:
         """`unit` is that of the numbers in the text that have none of their own."""
         if not self._telltale.search(text):
             return False
         # "700 200" is one number to some drafters and two to others.
-        readings = {text, re.sub(r"(?<=[0-9]{2}) (?=[0-9])", "\t", text)}
+        readings = {text, re.sub(r"(?<=[0-9]{2}) (?=[0-9])", "\t", text), _LIST.sub(_spread_out, text)}
         marks = [mark.span() for mark in _MARK.finditer(text)] if self._wanted.unit else []
         numbers = (
             number
@@ -136,6 +163,23 @@ class Number:
         if any(self.is_number(size, number.unit or unit) for number in numbers for size in number.meanings):
             return True
         return self._as_typed is not None and self._as_typed.in_text(text, decimal)
+
+
+class Rounded(NamedTuple):
+    """The stored numbers that show as the query does, once they are rounded."""
+
+    edges: Sequence[float]
+
+    def is_number(self, value: float, unit: str | None = None) -> bool:
+        return self.edges[0] <= value < self.edges[1]
+
+    def in_text(self, text: str, decimal: str | None = None, unit: str | None = None) -> bool:
+        return False
+
+
+def _spread_out(figures: re.Match[str]) -> str:
+    """What makes no sense as one number, such as "16,20,25" or "3.5,4.5", is a list."""
+    return figures[0] if numbers_in(figures[0])[0].meanings else figures[0].replace(",", "\t")
 
 
 def _likely_units(unit: str) -> tuple[str, ...]:

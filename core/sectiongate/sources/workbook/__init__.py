@@ -1,20 +1,27 @@
 """Opens xlsx, xlsm, xlsb, xls and CSV files. Values come through calamine, the rest from the file's parts."""
 
-from functools import partial
+from functools import cache, partial
 from io import BytesIO
 from pathlib import Path
 from typing import cast
 from zipfile import ZipFile
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetMetadata, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, SheetMetadata, SheetTypeEnum, SheetVisibleEnum
 
 from sectiongate.contract.addresses import Area
 from sectiongate.errors import GateError
 from sectiongate.files import hash_bytes, read_bytes
 from sectiongate.sources.workbook.book import Workbook, reading
 from sectiongate.sources.workbook.cells import CellValue, Markup, Sheet
-from sectiongate.sources.workbook.contents import MAX_CELLS, MAX_UNPACKED_BYTES, Contents
+from sectiongate.sources.workbook.contents import (
+    MAX_CELLS,
+    MAX_MERGED_CELLS,
+    MAX_UNPACKED_BYTES,
+    MAX_WORKBOOK_CELLS,
+    Contents,
+)
 from sectiongate.sources.workbook.delimited import read_csv
+from sectiongate.sources.workbook.package import part_name
 from sectiongate.sources.workbook.xlsx import Xlsx
 
 __all__ = ["SUFFIXES", "Sheet", "Workbook", "open_workbook"]
@@ -22,6 +29,8 @@ __all__ = ["SUFFIXES", "Sheet", "Workbook", "open_workbook"]
 _TEXT_SUFFIXES = (".csv", ".tsv")
 SUFFIXES = (".xlsx", ".xlsm", ".xltx", ".xltm", ".xlsb", ".xls", *_TEXT_SUFFIXES)
 
+# A sheet this large is mostly the empty rows above a stray cell, which need not be kept or walked.
+_SPARSE_FROM_CELLS = 1_000_000
 _SAVE_AGAIN = "Open it in Excel and save it as .xlsx."
 
 
@@ -52,9 +61,12 @@ def _contents(path: Path, content: bytes) -> tuple[str, Contents]:
 
         return "xls", Xls(path, content)
     archive = ZipFile(BytesIO(content))
+    count = int.from_bytes(content[content.rfind(b"PK\5\6") + 10 :][:2], "little")
+    if len(archive.infolist()) < count < 0xFFFF:
+        raise EOFError("some of its parts are lost")
     if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
         raise GateError(path, "unpacked, this workbook is over the limit of 1 GiB.", "Split it.")
-    parts = {name.replace("\\", "/").lower() for name in archive.namelist()}
+    parts = set(map(part_name, archive.namelist()))
     if "xl/workbook.bin" in parts:
         from sectiongate.sources.workbook.xlsb import Xlsb
 
@@ -68,52 +80,58 @@ def _contents(path: Path, content: bytes) -> tuple[str, Contents]:
 
 def _open_excel(path: Path, content: bytes) -> Workbook:
     kind, contents = _contents(path, content)
-    values = CalamineWorkbook.from_filelike(BytesIO(content))
-
-    def markup(name: str) -> Markup:
-        with reading(path):
-            return contents.markup(name)
-
+    reader = _SheetReader(path, content, contents)
     sheets = tuple(
         Sheet(
-            sheet.name,
-            _state(sheet.visible),
-            partial(_grid, path, values, contents, sheet),
-            partial(markup, sheet.name),
+            entry.name, _state(entry.visible), partial(reader.grid, entry), partial(reader.markup, entry.name)
         )
-        for sheet in values.sheets_metadata
+        for entry in reader.values.sheets_metadata
     )
     if not sheets:
         raise GateError(path, "this workbook has no sheets.", _SAVE_AGAIN)
     return Workbook(path, kind, hash_bytes(content), sheets, contents)
 
 
-def _grid(
-    path: Path, values: CalamineWorkbook, contents: Contents, entry: SheetMetadata
-) -> tuple[list[list[CellValue]], list[Area]]:
-    def too_large(extent: Area | None) -> GateError:
-        remedy = "Delete the stray cells far from the rest (Ctrl+End leads there), or split the sheet."
-        problem = f"its values spread across {extent or 'a range'}, over the limit of {MAX_CELLS:,} cells."
-        return GateError(f"{path}, {entry.name}", problem, remedy)
+class _SheetReader:
+    def __init__(self, path: Path, content: bytes, contents: Contents) -> None:
+        self.values = CalamineWorkbook.from_filelike(BytesIO(content))
+        self._path, self._contents = path, contents
+        self._whole_markup = cache(contents.markup)
+        self._spanned: dict[str, int] = {}
 
-    with reading(path):
-        if entry.typ == SheetTypeEnum.ChartSheet:
+    def markup(self, name: str, row: int | None) -> Markup:
+        with reading(self._path):
+            return (row is not None and self._contents.row_markup(name, row)) or self._whole_markup(name)
+
+    def grid(self, entry: SheetMetadata) -> tuple[list[list[CellValue]], list[Area]]:
+        if entry.typ in (SheetTypeEnum.ChartSheet, SheetTypeEnum.DialogSheet):
             return [], []
-        # Calamine sets memory aside for every blank cell too, up to 3 GB, before its own limit stops it.
-        if extent := contents.oversize(entry.name):
-            raise too_large(extent)
-        try:
-            sheet = values.get_sheet_by_name(entry.name, load_merged_cells=True)
-        except CalamineError as error:
-            if "Cell limit" in str(error):
-                raise too_large(None) from error
-            raise
-        if (extent := Area(0, 0, *(sheet.end or (0, 0)))).size > MAX_CELLS:
-            raise too_large(extent)
-        rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-        return cast(list[list[CellValue]], rows), [
-            Area(*first, *last) for first, last in sheet.merged_cell_ranges
-        ]
+        with reading(self._path):
+            # Calamine sets memory aside for every blank cell too, up to 3 GB, before its own limit stops it.
+            if extent := self._contents.oversize(entry.name):
+                self._admit(entry.name, extent)
+            sheet = self.values.get_sheet_by_name(entry.name, load_merged_cells=True)
+            self._admit(entry.name, extent := Area(0, 0, *(sheet.end or (0, 0))))
+            merged = [Area(*first, *last) for first, last in sheet.merged_cell_ranges]
+            if sum(area.within(extent).size for area in merged) > MAX_MERGED_CELLS:
+                problem = f"its merged ranges are over the limit of {MAX_MERGED_CELLS:,} cells."
+                raise GateError(f"{self._path}, {entry.name}", problem, "Unmerge whole rows and columns.")
+            rows = cast(list[list[CellValue]], sheet.to_python(skip_empty_area=False, preserve_errors=True))
+        if extent.size > _SPARSE_FROM_CELLS:
+            rows = [row if row.count("") < len(row) else [] for row in rows]
+        return rows, merged
+
+    def _admit(self, name: str, extent: Area) -> None:
+        if extent.within(Area()) != extent:
+            raise ValueError("a cell lies outside its sheet")
+        self._spanned[name] = extent.size
+        if extent.size > MAX_CELLS or sum(self._spanned.values()) > MAX_WORKBOOK_CELLS:
+            limit = f"{MAX_CELLS:,} cells a sheet and {MAX_WORKBOOK_CELLS:,} in all"
+            raise GateError(
+                f"{self._path}, {name}",
+                f"its values spread across {extent}, which passes the limit of {limit}.",
+                "Delete the stray cells far from the rest (Ctrl+End leads there), or split the workbook.",
+            )
 
 
 def _state(visible: SheetVisibleEnum) -> str:

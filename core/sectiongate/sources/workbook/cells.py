@@ -15,6 +15,7 @@ CellValue = float | str | bool | Moment | CellError  # a blank is ""
 
 # Stands first in a formula that the file keeps compiled, followed by its tokens in hexadecimal.
 COMPILED = "compiled:"
+_MOST_GLIMPSES = 30
 PERCENT_FORMATS = {9: "0%", 10: "0.00%"}  # built in, so no file spells them out
 
 
@@ -51,7 +52,8 @@ class Sheet:
     name: str
     state: str  # "visible", "hidden" or "veryHidden"
     read_grid: Callable[[], tuple[list[list[CellValue]], list[Area]]]
-    read_markup: Callable[[], Markup] = Markup
+    read_markup: Callable[[int | None], Markup] = lambda _: Markup()  # of at least this row, or of all
+    _glimpses: dict[int, Markup] = field(default_factory=dict)
 
     @cached_property
     def _grid(self) -> tuple[list[list[CellValue]], list[Area]]:
@@ -68,7 +70,15 @@ class Sheet:
 
     @cached_property
     def markup(self) -> Markup:
-        return self.read_markup()
+        return self.read_markup(None)
+
+    def markup_of_row(self, row: int) -> Markup:
+        """A search asks about a few rows, and all of the markup takes far longer than the values did."""
+        if "markup" in vars(self) or len(self._glimpses) >= _MOST_GLIMPSES:
+            return self.markup
+        if row not in self._glimpses:
+            self._glimpses[row] = self.read_markup(row)
+        return self._glimpses[row]
 
     @cached_property
     def formulas(self) -> dict[Cell, str]:

@@ -7,7 +7,9 @@ from sectiongate.immutable import Immutable
 from sectiongate.sources.workbook.cells import Markup
 
 # Far above real use: the steel tables of a whole standard have 0.4 million cells.
-MAX_CELLS = 20_000_000
+MAX_CELLS = 20_000_000  # on a sheet, from A1 to its last value
+MAX_WORKBOOK_CELLS = 50_000_000
+MAX_MERGED_CELLS = 2_000_000
 MAX_UNPACKED_BYTES = 2**30
 
 _SIGNATURES = {
@@ -27,7 +29,7 @@ _SIGNATURES = {
 
 class Text(NamedTuple):
     text: str
-    kind: str  # "cell", "comment", "text box", "chart", "page header", "sheet name" or "defined name"
+    kind: str  # such as "comment", "text box", "chart", "page header" or "defined name"
     where: str  # "Sheet!C4", or a sheet's name
 
 
@@ -71,6 +73,10 @@ class Contents:
 
     def markup(self, sheet: str) -> Markup:
         return Markup()
+
+    def row_markup(self, sheet: str, row: int) -> Markup | None:
+        """That of one row and of the columns, if the format lets it be read without the rest."""
+        return None
 
     def lacks_results(self, sheet: str) -> bool:
         """Whether a formula was saved without being calculated."""

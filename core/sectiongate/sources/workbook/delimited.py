@@ -20,6 +20,8 @@ def read_csv(path: Path, content: bytes, encoding: str | None) -> tuple[list[lis
     """The rows, the delimiter, and the decimal mark if the file leaves no doubt about it."""
     try:
         text = content.decode(encoding or "utf-8").removeprefix("\ufeff")
+        if "\0" in text:  # as in UTF-16, and in a file that was only partly copied
+            raise UnicodeError
     except UnicodeError as error:
         remedy = 'Save it as "CSV UTF-8", or give the source an encoding, such as "cp1252" or "utf-16".'
         raise GateError(path, f"this file is not {encoding or 'UTF-8'} text.", remedy) from error

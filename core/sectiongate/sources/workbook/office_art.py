@@ -28,17 +28,19 @@ def image_name(number: int) -> str:
 
 def stored_images(drawing_group: bytes) -> dict[str, bytes]:
     entries = (body for kind, _, body in _records(drawing_group) if kind == _STORED_IMAGE)
-    return {
-        image_name(number): _image(*record)
-        for number, entry in enumerate(entries, 1)
-        if (record := next(_records(entry[36 + entry[33] :]), None))
-    }
+    images, room = {}, MAX_UNPACKED_BYTES
+    for number, entry in enumerate(entries, 1):
+        if record := next(_records(entry[36 + entry[33] :]), None):
+            images[image_name(number)] = image = _image(*record, room)
+            if (room := room - len(image)) <= 0:
+                raise ValueError("its pictures unpack to over the limit of 1 GiB")
+    return images
 
 
-def _image(kind: int, instance: int, body: bytes) -> bytes:
+def _image(kind: int, instance: int, body: bytes, most_bytes: int) -> bytes:
     body = body[32 if instance & 1 else 16 :]  # one or two checksums
     if kind in _METAFILES:
-        return zlib.decompressobj().decompress(body[34:], MAX_UNPACKED_BYTES) if body[32] == 0 else body[34:]
+        return zlib.decompressobj().decompress(body[34:], most_bytes) if body[32] == 0 else body[34:]
     if kind == _BITMAP:
         header, bits, packing, colours = struct.unpack_from("<I10xHI12xI", body, 1)
         palette = colours or (2**bits if bits <= 8 else 3 * (packing == 3 and header == 40))

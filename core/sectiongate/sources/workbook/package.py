@@ -18,6 +18,11 @@ class Link(NamedTuple):
     part: str
 
 
+def part_name(entry: str) -> str:
+    """Programs differ in case, in slashes and in whether one comes first."""
+    return entry.replace("\\", "/").lstrip("/").lower()
+
+
 def local(name: str) -> str:
     return name.rpartition("}")[2]
 
@@ -51,8 +56,12 @@ def _shapes(element: Element, grouped: bool = False) -> Iterator[tuple[Element, 
 
 class Package(Contents, ABC):
     def __init__(self, archive: ZipFile) -> None:
-        self._archive = archive
-        self._parts = {name.replace("\\", "/").lower(): name for name in archive.namelist()}
+        # Reading every part tests its checksum, which calamine does only if it reads to the part's end.
+        # Asking for the stated size keeps a part that belies it from filling the memory.
+        self._parts = {
+            part_name(entry.filename): archive.open(entry).read(entry.file_size + 1)
+            for entry in archive.infolist()
+        }
         self.main = next(self.linked("", "officeDocument"), "xl/workbook.xml")
 
     @property
@@ -64,7 +73,7 @@ class Package(Contents, ABC):
     def comments(self, sheet: str) -> Iterator[Text]: ...
 
     def read(self, part: str) -> bytes:
-        return self._archive.read(self._parts[part])
+        return self._parts[part]
 
     def xml(self, part: str) -> Element:
         return fromstring(self.read(part))
@@ -76,7 +85,7 @@ class Package(Contents, ABC):
         found = {}
         for link in self.xml(listing) if listing in self._parts else ():
             target = posixpath.join(folder, unquote(link.get("Target", "")).replace("\\", "/"))
-            if (target := posixpath.normpath(target).lstrip("/").lower()) in self._parts:
+            if (target := part_name(posixpath.normpath(target))) in self._parts:
                 found[link.get("Id", "")] = Link(link.get("Type", "").rpartition("/")[2], target)
         return found
 
@@ -96,7 +105,8 @@ class Package(Contents, ABC):
         found = [comment for sheet in self.sheet_parts for comment in self.comments(sheet)]
         for sheet, part, drawing in self._drawings:
             found += [Text(paragraphs(shape), "text box", sheet) for shape, _ in _shapes(drawing)]
-            charts = self.linked(part, "chart", "diagramData")
+            charts = list(self.linked(part, "chart", "chartEx", "diagramData"))
+            charts += [shapes for chart in charts for shapes in self.linked(chart, "chartUserShapes")]
             found += [Text(paragraphs(self.xml(chart)), "chart", sheet) for chart in charts]
         return found
 
@@ -133,7 +143,7 @@ class Package(Contents, ABC):
 
     def embedded_files(self) -> list[str]:
         return [
-            posixpath.basename(name)
-            for part, name in self._parts.items()
-            if "/embeddings/" in part and part[-1] != "/"
+            posixpath.basename(part)
+            for part in self._parts
+            if ("/embeddings/" in part and part[-1] != "/") or part.endswith("/vbaproject.bin")
         ]

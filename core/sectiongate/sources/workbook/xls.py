@@ -50,7 +50,8 @@ class Xls(Contents):
         with olefile.OleFileIO(BytesIO(content)) as file:
             if file.exists("EncryptedPackage"):
                 raise locked
-            self._stream: bytes = file.openstream("Workbook").read() if file.exists("Workbook") else b""
+            name = next(filter(file.exists, ("Workbook", "Book")), None)
+            self._stream: bytes = file.openstream(name).read() if name else b""
             self._embedded = sorted({entry[0] for entry in file.listdir() if entry[0].startswith("MBD")})
         self._globals = list(self._records(0))
         if any(record.kind == _PASSWORD for record in self._globals):

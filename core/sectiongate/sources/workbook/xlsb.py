@@ -7,12 +7,12 @@ from functools import cached_property
 from sectiongate.contract.addresses import Area, cell_name
 from sectiongate.sources.workbook.cells import COMPILED, PERCENT_FORMATS, Markup, may_show_unit
 from sectiongate.sources.workbook.compiled import linked_sheets, name_target
-from sectiongate.sources.workbook.contents import DefinedName, Table, Text
+from sectiongate.sources.workbook.contents import MAX_CELLS, DefinedName, Table, Text
 from sectiongate.sources.workbook.package import Package
 
 _ROW, _NAME, _FORMAT, _STYLE, _COLUMNS, _SHEET, _TABLE = 0, 39, 44, 47, 60, 156, 343
 _SHEET_LINKS, _CELL_STYLES, _COMMENT, _COMMENT_TEXT = 362, 617, 635, 637
-_CELLS, _FORMULAS, _RANGE_FORMULAS = range(2, 12), range(8, 12), (426, 427)
+_SIZE, _CELLS, _FORMULAS, _RANGE_FORMULAS = 148, range(2, 12), range(8, 12), (426, 427)
 _IS_OWN_BOOK = {355: False, 357: True, 358: True, 667: False}
 
 
@@ -68,6 +68,19 @@ class Xlsb(Package):
                 elif kind == _CELL_STYLES:
                     styles.clear()  # those so far were named styles, which cells do not count
         return [code if may_show_unit(code) else "" for code in styles]
+
+    def oversize(self, sheet: str) -> Area | None:
+        records = self._records(self.sheet_parts[sheet]) if sheet in self.sheet_parts else iter(())
+        row, extent = 0, Area(0, 0, 0, 0)
+        for kind, record in records:
+            # The declared size counts cells that are only formatted too, so it can only rule the limit out.
+            if kind == _SIZE and (_integer(record, 4) + 1) * (_integer(record, 12) + 1) <= MAX_CELLS:
+                return None
+            if kind == _ROW:
+                row = _integer(record, 0)
+            elif kind in _CELLS:
+                extent = Area(0, 0, max(extent.bottom, row), max(extent.right, _integer(record, 0)))
+        return extent if extent.size > MAX_CELLS else None
 
     def markup(self, sheet: str) -> Markup:
         markup, cell = Markup(), (0, 0)

@@ -29,6 +29,10 @@ _MARKUP = (b"<f>", b"<f ", b":f>", b":f ", b" vm=", b'hidden="1', b'hidden="t', 
 _ROW_NUMBER = re.compile(rb'row [^>]*?\br="([0-9]+)"')
 _VALUED_CELL = re.compile(rb' r="([A-Z]+)([0-9]+)"[^>]*(?<!/)>\s*<(?!/)')
 _NO_RESULT = re.compile(rb"f>\s*(?:</(?:\w+:)?c>|<v ?/>|<v></v>)")
+_EMPTY_TEXT = re.compile(rb"""t=["']str["'][^>]*>\s*<f[^<]*</f>\s*(?:<v ?/>|<v></v>)""")
+_VALIDATION = re.compile(
+    rb' prompt(?:Title)?="([^"]+)"|formula1>(?:<xm:f>)?(?:"|&quot;)([^<]+?)(?:"|&quot;)<'
+)
 _PAGE_TEXT = re.compile(rb"(?:odd|even|first)(?:Header|Footer)>([^<]+)</")
 
 
@@ -76,7 +80,17 @@ class Xlsx(Package):
         return extent if extent.size > MAX_CELLS else None
 
     def markup(self, sheet: str) -> Markup:
-        markup, xml = Markup(), self._sheet_xml.get(sheet, b"")
+        return self._markup_in(self._sheet_xml.get(sheet, b""))
+
+    def row_markup(self, sheet: str, row: int) -> Markup | None:
+        xml = self._sheet_xml.get(sheet, b"")
+        head, start = xml.find(b"<sheetData>"), xml.find(b'<row r="%d"' % (row + 1))
+        if not 0 < head < start < (end := xml.find(b"</row>", max(start, 0))):
+            return None
+        return self._markup_in(xml[:head] + xml[start:end] + b"</row></worksheet>")
+
+    def _markup_in(self, xml: bytes) -> Markup:
+        markup = Markup()
         if not xml or not (self._formats or any(sign in xml for sign in _MARKUP)):
             return markup
         shared: dict[str, tuple[str, Cell]] = {}
@@ -135,8 +149,12 @@ class Xlsx(Package):
 
     def lacks_results(self, sheet: str) -> bool:
         xml = self._sheet_xml.get(sheet, b"")
-        suspect = _NO_RESULT.search(xml) or (self._awaits_calculation and b"f><v>0</v>" in xml)
-        return bool(suspect and self.markup(sheet).uncalculated)
+        if self._awaits_calculation and b"f><v>0</v>" in xml:
+            return True
+        # An empty result is a result where the cell's type is text, as from IF(A1, "", "x").
+        blanks = {blank.end() for blank in _NO_RESULT.finditer(xml)}
+        blanks -= {text.end() for text in _EMPTY_TEXT.finditer(xml if blanks else b"")}
+        return bool(blanks)
 
     def names(self) -> list[DefinedName]:
         sheets = {str(number): name for number, name in enumerate(self.sheet_parts)}
@@ -171,15 +189,16 @@ class Xlsx(Package):
         return (Text(text.strip(), "comment", f"{sheet}!{cell}") for cell, text in by_cell.items())
 
     def notes(self) -> list[Text]:
-        return super().notes() + [
-            Text(
-                re.sub(r'&(?:"[^"]*"|K\w{6}|[0-9]+|[A-Z])', " ", unescape(text.decode())).strip(),
-                "page header",
-                sheet,
-            )
-            for sheet, xml in self._sheet_xml.items()
-            for text in _PAGE_TEXT.findall(xml, max(xml.rfind(b"sheetData"), 0))
-        ]
+        found = super().notes()
+        for sheet, xml in self._sheet_xml.items():
+            end = max(xml.rfind(b"sheetData"), 0)
+            for text in _PAGE_TEXT.findall(xml, end):
+                plain = re.sub(r'&(?:"[^"]*"|K\w{6}|[0-9]+|[A-Z])', " ", unescape(text.decode()))
+                found.append(Text(plain.strip(), "page header", sheet))
+            for prompt, choices in _VALIDATION.findall(xml, end):
+                text = prompt or choices.replace(b",", b", ")
+                found.append(Text(unescape(text.decode()), "input list or hint", sheet))
+        return found
 
     def pictures(self) -> list[Picture]:
         images = self._cell_images()
