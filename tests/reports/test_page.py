@@ -33,6 +33,9 @@ def test_a_fault_can_be_found_by_keyboard_in_a_file_that_needs_nothing_else(culv
     assert picture.get_attribute("viewBox") == whole
     page.get_by_label("Model", exact=True).press("Space")
     assert page.locator("svg .model").is_hidden()
+    assert page.locator("svg .unclaimed").is_hidden()
+    page.get_by_role("button", name="Show the strokes").press("Enter")
+    assert page.locator("svg .unclaimed").is_visible()
     assert [scheme for scheme in fetched if scheme != "data"] == ["file"]
 
 

@@ -88,9 +88,9 @@ class Outcome:
 
     def view(self) -> Raw:
         if self._kept:
-            day, stamps, view = self._kept
+            day, stamps, shown = self._kept
             if day == today() and all(stamp(file) == then for file, then in stamps.items()):
-                return view
+                return shown
         self._kept, self.page = None, ""
         path, results = self._path, results_of(self._path)
         self._folder.file(decisions_path(path).name)

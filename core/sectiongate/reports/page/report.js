@@ -16,16 +16,20 @@ function pan(svg, screenX, screenY) {
   svg.viewBox.baseVal.y += screenY / scale;
 }
 
+function reveal(mark) {
+  const drawing = mark.closest("details");
+  drawing.open = true;
+  drawing.style.scrollMarginTop = `${document.querySelector(".tools").offsetHeight}px`;
+  drawing.scrollIntoView();
+}
+
 function showFault(position) {
   if (!rings.length) return;
   current = (position + rings.length) % rings.length;
   const ring = rings[current];
   const [x, y, radius] = [ring.cx, ring.cy, ring.r].map((length) => length.baseVal.value);
   const half = Math.max(2 * radius, 150);
-  const drawing = ring.closest("details");
-  drawing.open = true;
-  drawing.style.scrollMarginTop = `${document.querySelector(".tools").offsetHeight}px`;
-  drawing.scrollIntoView();
+  reveal(ring);
   ring.ownerSVGElement.setAttribute("viewBox", [x - half, y - half, 2 * half, 2 * half].join(" "));
   // A button that is pressed again and again must keep the focus.
   if (!document.activeElement.closest(".tools")) ring.ownerSVGElement.focus({ preventScroll: true });
@@ -79,6 +83,15 @@ for (const box of all("[data-layer]")) {
 for (const button of all("[data-fault]")) {
   button.hidden = false;
   button.onclick = () => showFault(Number(button.dataset.fault));
+}
+for (const button of all("[data-unclaimed]")) {
+  const strokes = document.querySelector('svg .unclaimed:not([d=""])');
+  const box = document.querySelector("[data-layer=unclaimed]");
+  button.hidden = !strokes;
+  button.onclick = () => {
+    if (!box.checked) box.click();
+    reveal(strokes);
+  };
 }
 for (const tools of all(".tools")) {
   const [previous, next] = tools.querySelectorAll("button");

@@ -60,7 +60,7 @@ function newRow(part, stated) {
     { class: "equation" },
     choice(options, property, (name) => choosing.set(part, name), { name: "property", required: true, "aria-label": "Property" }),
     "=",
-    required("formula", { "aria-label": "Equals", placeholder: "a parameter, or arithmetic on parameters", list: "parameters" }),
+    required("formula", { "aria-label": "Equals", placeholder: "parameter or formula", list: "parameters" }),
     h("button", null, "Add"),
   );
 }
