@@ -107,6 +107,9 @@ class Modeller:
 
     def anchor(self, pixel, x, y):
         self.click_at(pixel)
+        self.type_place(x, y)
+
+    def type_place(self, x, y):
         for text, key in ((x, "Tab"), (y, "Enter")):
             self.page.keyboard.type(str(text))
             self.page.keyboard.press(key)

@@ -118,6 +118,16 @@ def test_a_table_with_a_row_for_each_frame_is_bound_by_column(slab, connect, nam
     assert [(one["frame"], one["value"]) for one in read] == [("A", 1200), ("B", 1500), ("C", 1800)]
 
 
+def test_a_table_whose_rows_are_named_by_the_frames_is_looked_up(slab, connect):
+    table = {"A1": "Section", "B1": "Drain (mm)", "A2": "S2", "B2": 250, "A3": "S1", "B3": 200}
+    own = {"A1": "Width", "B1": 1200}
+    write_book(slab / "book.xlsx", {"S1": own, "S2": own, "Drains": table})
+    client = connect(slab)
+    way = client.ask("suggest", source="book", sheet="Drains", cell=[1, 1])["ways"][0]
+    read = client.ask("preview", parameter=way["binding"] | {"unit": "mm"}, frames=way["frames"])
+    assert [(one["frame"], one["value"]) for one in read] == [("S1", 200), ("S2", 250)]
+
+
 def test_a_workbook_that_is_saved_again_is_read_again(slab, connect):
     client = connect(slab)
     assert client.ask("state")["parameters"]["width"]["value"] == "1200 mm"
@@ -140,6 +150,8 @@ def test_users_text_stays_text(slab, sit_down, page):
     user.enter("Name of another part", typed)
     user.state(typed, width="폭")
     expect(user.part(typed)).to_contain_text("1200 mm")
+    user.part(typed).get_by_text("More", exact=True).click()
+    user.enter("Exists only when", "폭")
     assert page.locator("img").count() == 0
     terms = saved(user, slab / "gate.toml")
-    assert (terms["scope"], terms["parts"]) == (typed, {typed: {"width": "폭"}})
+    assert (terms["scope"], terms["parts"]) == (typed, {typed: {"width": "폭", "when": "폭"}})

@@ -159,6 +159,29 @@ def test_a_wrong_anchor_shows_in_the_residuals_and_all_can_be_undone(culvert, si
     expect(page.locator(".marks .anchor")).to_have_count(3)
 
 
+def test_anchors_and_boxes_can_be_placed_by_keyboard(culvert, sit_down, page):
+    user, viewer = sit_down(culvert), page.get_by_role("application")
+    user.go("Drawing")
+    user.press("Remove anchor 3")
+    for key in ("ArrowLeft", "ArrowRight", "+", "Space"):
+        viewer.press(key)
+    user.wait()
+    user.type_place(0, 1200)
+    page.get_by_text("The sheet has two scales").click()
+    user.enter("Vertical exaggeration", "2,5")
+    expect(page.locator("aside .problem")).to_contain_text("two scales differ")
+    user.tab("Roles")
+    user.choose_part("pipe")
+    user.tick("Box")
+    for key in ("Space", "ArrowLeft", "ArrowUp", "Space", "Control+s"):
+        viewer.press(key)
+    expect(page.locator(".roles > li")).to_have_count(5)
+    user.wait()
+    drawing = tomllib.loads((culvert / "gate.toml").read_text("utf-8"))["drawings"]["section"]
+    assert dist(drawing["anchors"][2]["pixel"], (700, 600)) < 1
+    assert (drawing["exaggeration"], drawing["roles"]["pipe2"]["box"][:2]) == (2.5, [700, 600])
+
+
 def test_nothing_sent_to_the_drawing_step_depends_on_the_models_geometry(culvert, connect, sit_down):
     def sent_after_a_check():
         client = connect(culvert)
