@@ -24,6 +24,11 @@ from sectiongate.evidence.runs import Recording
 from sectiongate.geometry.curves import Part
 
 _COPIES = ("not_copy_of", "not_traced_from")
+_LIKENESSES = {
+    "not_copy_of": "So one is only a copy of the other.",
+    "not_traced_from": "So it is only a copy of the drawing, and not built from dimensions.",
+    "not_mirror_of": "So one side is only the other mirrored, although their sources differ.",
+}
 _NOTHING = Part(())
 _OUTSIDE_THE_DESIGN = (
     "If the design does not allow that, give the parameter a range or a smaller step, "
@@ -96,7 +101,7 @@ class _Reader:
         stated: dict[Rule, object] = {"at_least": terms.at_least, "at_most": terms.at_most}
         self._rule = next((r for r, limit in stated.items() if limit is not None), MEASURES[self._verb].rule)
         self._tolerance, self._fixed = terms.tolerance or 0.0, float(self._verb in ("required", "python"))
-        if self._verb in (*_COPIES, "not_mirror_of"):
+        if self._verb in _LIKENESSES:
             # Here the tolerance is the least difference that counts as one.
             self._tolerance, self._fixed = 0.0, self._tolerance
         self._known: dict[tuple[object, ...], Reading | None] = {}
@@ -220,7 +225,10 @@ class _Reader:
             for name in dict.fromkeys(names)
             if cells and name in cells.values
         ]
-        if scene is not today and headroom(self._rule, reading) < 0:
+        disagrees = headroom(self._rule, reading) < 0
+        if disagrees and reading.found is not None:
+            note = note or _LIKENESSES.get(self._verb, "")
+        if disagrees and scene is not today:
             note += " " + only_in_case(
                 self._gate, self._part_names, self._parameters, today.values, scene.values
             )
