@@ -31,8 +31,8 @@ class Circle(msgspec.Struct, frozen=True, gc=False):
 Curve = Polyline | Arc | Circle
 
 
-class Part(msgspec.Struct, frozen=True, cache_hash=True):
-    """Hashable, so that what is measured on one can be reused for every case that leaves it alone."""
+class Part(msgspec.Struct, frozen=True, cache_hash=True, dict=True):
+    """Its __dict__ keeps what has been measured on it, for every check and case that comes to it again."""
 
     curves: tuple[Curve, ...]
     members: tuple[str, ...] = ()  # each curve's member, where the snapshot names them

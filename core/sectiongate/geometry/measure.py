@@ -1,7 +1,6 @@
 """The properties of a part. How it is cut into curves, and their order and direction, never matter."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from itertools import pairwise
 from math import dist, fsum, sin
 
@@ -36,10 +35,15 @@ PROPERTIES: dict[str, str] = dict.fromkeys([*_OF_BOUNDS, *_OF_CIRCLE, "length"],
 }
 
 
-# Each figure is wanted by several checks, and by the search for follow-ups before them.
-@lru_cache(maxsize=2**17)
 def measure(part: Part, property_name: str) -> float | None:
     """None when the part is empty, or lies on no one circle, or encloses no area."""
+    known: dict[str, float | None] = part.__dict__
+    if property_name not in known:
+        known[property_name] = _measured(part, property_name)
+    return known[property_name]
+
+
+def _measured(part: Part, property_name: str) -> float | None:
     if not part.curves:
         return None
     if property_name in _OF_BOUNDS:
@@ -57,10 +61,12 @@ def accuracy_mm(part: Part) -> float:
     return max((curve.accuracy_mm for curve in part.curves if isinstance(curve, Polyline)), default=0.0)
 
 
-@lru_cache(maxsize=8192)
 def bounds(part: Part) -> Bounds:
     """Of a part with at least one curve. Exact for arcs."""
-    return bounds_of(part.curves)
+    known: dict[str, Bounds] = part.__dict__
+    if "bounds" not in known:
+        known["bounds"] = bounds_of(part.curves)
+    return known["bounds"]
 
 
 def curve_length_mm(curve: Curve) -> float:

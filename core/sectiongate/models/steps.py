@@ -1,8 +1,9 @@
 """How far a knob is turned. Only exact arithmetic and hashes decide, so a plan is the same everywhere."""
 
+from bisect import bisect
 from collections import defaultdict
 from functools import cache
-from itertools import combinations, count, islice
+from itertools import combinations, count, islice, pairwise
 from math import ceil, comb, floor, isfinite
 from typing import Literal, NamedTuple
 from zlib import crc32
@@ -24,6 +25,7 @@ _VISIBLE = 3  # times the tighter of their tolerances
 _TOWARD_ZERO = 0.45  # of the value, so that a size stays a size
 # A length that ends so, in mm, is at least 0.7 mm off every grid of 2, 2.5, 5 or 10 mm.
 _OFF_GRID_MM = (0.7, 1.3, 3.3, 6.7, 8.7, 9.3)
+_BETWEEN_MM = tuple((below + above) / 2 for below, above in pairwise(_OFF_GRID_MM))
 
 
 class Level(NamedTuple):
@@ -124,8 +126,8 @@ class Steps:
         size = min(size, room * (0.55 + 0.4 * share))
         value = today + sign * float(f"{size:.4g}")
         if size > 15 and not knob.step and inner_unit(self._units[knob.parameter]) == "mm":
-            near = (value // 10 * 10 + end + round(share / 10 - 0.05, 4) for end in _OFF_GRID_MM)
-            snapped = min(near, key=lambda candidate: abs(candidate - value))
+            tens = value // 10 * 10 + round(share / 10 - 0.05, 4)
+            snapped = tens + _OFF_GRID_MM[bisect(_BETWEEN_MM, value - tens)]
             value = snapped if abs(snapped - today) < room else value
         return round(value, 9)
 

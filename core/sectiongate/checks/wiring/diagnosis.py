@@ -12,6 +12,8 @@ from sectiongate.evidence.runs import Case
 from sectiongate.units import MM_PER, figure
 
 _GRIDS = (1000, 500, 250, 200, 100, 50, 25.4, 25, 20, 10, 5, 2.5, 2, 1)
+# To each side. Trying every frame against every other would be slow on a long tunnel, only to name a fault.
+_NEAR_FRAMES = 35
 
 
 class Response(NamedTuple):
@@ -102,7 +104,9 @@ def _misreadings(formula: Expression, trial: Trial) -> Iterator[tuple[Diagnosis,
                 hint = f"It follows {other} in place of {name}."
                 diagnosis = Diagnosis("WRONG_PARAMETER", tuple(sorted((name, other))), hint)
                 yield diagnosis, taking((name,), from_parameter(other))
-    for other in trial.start.values:
+    frames = list(trial.start.values)
+    place = frames.index(frame)
+    for other in (*frames[max(place - _NEAR_FRAMES, 0) : place + _NEAR_FRAMES + 1], frames[0], frames[-1]):
         for group in groups if other != frame else ():
             yield (
                 Diagnosis("WRONG_FRAME", group, f"It follows the frame {other}."),
