@@ -15,7 +15,18 @@ from tests.support import ROOT, SHARED
 HOME = ROOT / ".toolchain" / "windows"
 PYTHON = HOME / "python"
 PACKAGES = PYTHON / "Lib" / "site-packages"
-CORE_TESTS = ["checks", "contract", "gate", "geometry", "guard", "models", "reports", "sources"]
+CORE_TESTS = [
+    "checks",
+    "contract",
+    "gate",
+    "geometry",
+    "guard",
+    "models",
+    "reports",
+    "samples",
+    "sources",
+    "sturdiness",
+]
 ENVIRONMENT = os.environ | {
     "WINEPREFIX": str(HOME / "prefix"),
     "WINEDEBUG": "-all",

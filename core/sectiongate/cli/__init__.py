@@ -4,6 +4,7 @@ import io
 import pkgutil
 import sys
 from importlib import import_module
+from pathlib import Path
 
 import click
 
@@ -32,6 +33,13 @@ class _Commands(click.Group):
             ctx.exit(1)
         except GateError as error:
             message = str(error)
+        except OSError as error:
+            # Even asking whether a path exists can be refused. A closed pipe has no name.
+            if error.filename is None:
+                raise
+            from sectiongate.files import system_refusal
+
+            message = str(system_refusal(Path(error.filename), "use", error))
         except KeyboardInterrupt:
             message = "Stopped, with no verdict. Run it again to go on from the cases that had finished."
         except MemoryError:
