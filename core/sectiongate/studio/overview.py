@@ -61,7 +61,11 @@ def overview(sketcher: Sketcher, terms: Raw, parts: list[str] | None) -> Raw:
 
 def _read(sketcher: Sketcher, terms: Raw, name: str) -> list[Reading]:
     try:
-        return readings(sketcher.sources(terms, "frames", parameters={name: terms["parameters"][name]}), name)
+        sources = sketcher.sources(terms, "frames", parameters={name: terms["parameters"][name]})
+        if (key := repr((terms.get("frames"), name, terms["parameters"][name]))) not in sketcher.read:
+            sketcher.read[key] = readings(sources, name)
+        found: list[Reading] = sketcher.read[key]
+        return found
     except GateError as error:
         return [Reading(frame="", exception=advice(error))]
 

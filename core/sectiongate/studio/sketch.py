@@ -40,6 +40,8 @@ class Sketcher:
         self.path, self.folder = path, folder
         self.edition: object = None
         self._opened = Sources(self.gate({}))
+        # What has been read from this edition, since each click would read every parameter again.
+        self.read: dict[str, Any] = {}
 
     def gate(self, terms: Raw, *kept: str, **tables: Any) -> Gate:
         """A contract of nothing but the `kept` tables of `terms`, and `tables`."""
@@ -51,7 +53,7 @@ class Sketcher:
         named = {name: gate.contract.source(name) for name in gate.contract.sources}
         edition = named, [stamp(self.folder.file(source.path)) for source in named.values()]
         if edition != self.edition:
-            self.edition, self._opened = edition, Sources(gate)
+            self.edition, self._opened, self.read = edition, Sources(gate), {}
         # The copy shares the open files.
         sources = copy(self._opened)
         sources.gate = gate

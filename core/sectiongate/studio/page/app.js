@@ -73,9 +73,9 @@ function drawProgress() {
   patch(
     progress,
     h("h2", null, title),
-    h("progress", total ? { key: "counted", max: total, value: done } : null),
+    h("progress", done < total ? { key: "counted", max: total, value: done } : null),
     h("p", { role: "status" }, status),
-    total > 0 && button("Stop", () => request("job", { stop: true }), { disabled: stopping }),
+    done < total && button("Stop", () => request("job", { stop: true }), { disabled: stopping }),
   );
   if (!progress.open) progress.showModal();
 }

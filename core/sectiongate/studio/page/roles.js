@@ -123,15 +123,20 @@ export function roleTool(board) {
   };
 }
 
-export const roleMarks = ({ roles }, scale) =>
-  Object.entries(roles).map(([name, { terms, lines }], index) => {
+export function roleMarks({ roles }, scale) {
+  const labelled = [];
+  // Neighbouring strokes often share their middle, so a label moves along until it is clear of the others.
+  const isClear = ([x, y]) => labelled.every(([otherX, otherY]) => Math.abs(x - otherX) * scale > 90 || Math.abs(y - otherY) * scale > 18);
+  return Object.entries(roles).map(([name, { terms, lines }]) => {
     const region = terms.box ? outline(terms.box) : (terms.trace ?? []);
     const longest = lines.reduce((best, points) => (points.length > best.length ? points : best), lines[0] ?? region);
-    // Neighbouring strokes often share their middle, so the labels take turns along them.
-    const middle = longest[Math.floor(longest.length * [0.5, 0.3, 0.7][index % 3])];
+    const places = longest.length ? [0.5, 0.3, 0.7, 0.15, 0.85].map((share) => longest[Math.floor(longest.length * share)]) : [];
+    const place = places.find(isClear) ?? places[0];
+    if (place) labelled.push(place);
     return [
       (terms.box || !lines.length) && line(lines.length ? "region" : "astray", region),
       lines.map((points) => line("ink", points)),
-      middle && pin("role", middle, scale, label(name)),
+      place && pin("role", place, scale, label(name)),
     ];
   });
+}
