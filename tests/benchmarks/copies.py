@@ -8,6 +8,7 @@ import formualizer
 import openpyxl
 
 from sectiongate.models.workbook.editor import WorkbookEditor
+from tests.benchmarks.timing import print_table
 from tests.models.workbook.books import calamine_value, write_xlsx
 
 SHEETS, CASES = 39, 25
@@ -28,8 +29,7 @@ def peer(path, cases, copy):
         formualizer.recalculate_xlsx_file(str(copy))
 
 
-def main():
-    print(f"{SHEETS} sheets, {CASES} cases, CPU seconds\n   cells  formulas    ours    peer")
+def timed():
     for rows in (40, 400):
         cells = {}
         for row in range(1, rows + 1):
@@ -52,7 +52,11 @@ def main():
                 way(path, cases, copy)
                 seconds.append(time.process_time() - start)
                 assert calamine_value(copy, "T_sec_7", "D5") == 2 * cases[-1]["T_sec_7", "B5"]
-        print(f"{SHEETS * len(cells):8} {SHEETS * rows:9} {seconds[0]:7.2f} {seconds[1]:7.2f}")
+        yield f"{SHEETS * len(cells):,} cells, {SHEETS * rows:,} formulas", *(f"{s:.2f} s" for s in seconds)
+
+
+def main():
+    print_table([f"{CASES} changed copies", "sectiongate, CPU", "openpyxl and formualizer, CPU"], timed())
 
 
 if __name__ == "__main__":

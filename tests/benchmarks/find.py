@@ -1,18 +1,13 @@
-"""`find` beside the scripts that people would write with openpyxl and ezdxf.
+"""`find` beside the scripts that people would write with openpyxl and ezdxf."""
 
-Run with `python -m tests.benchmarks.find`. Each figure is the least processor time of three fresh processes,
-start-up and imports included.
-"""
-
-import os
 import random
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 import ezdxf
-import openpyxl
+import xlsxwriter
+
+from tests.benchmarks.timing import cost, print_table
 
 SHEETS, ROWS, COLUMNS = 39, 500, 20
 DXF_GROUPS = 16_500  # about 10 MB
@@ -28,24 +23,24 @@ import sys, ezdxf
 blocks = ezdxf.readfile(sys.argv[2]).blocks
 assert sum(sys.argv[1] in text.plain_text() for block in blocks for text in block.query("TEXT MTEXT"))
 """
-SECTIONGATE = """
-import sys
-from sectiongate.cli import cli
-assert not cli(["find", *sys.argv[1:]], standalone_mode=False)
-"""
 
 
-def write_workbook(path, chance):
-    book = openpyxl.Workbook()
-    for number in range(SHEETS):
-        sheet = book.create_sheet(f"Section {number}")
-        sheet.append(["Mark", *(f"Offset {column} (mm)" for column in range(1, COLUMNS))])
-        for row in range(1, ROWS):
-            sheet.append(
-                [f"P{number}-{row}", *(round(chance.uniform(0, 5000), 2) for _ in range(1, COLUMNS))]
-            )
-    sheet["A250"], sheet["B250"] = "Bolt spacing", 6000
-    book.save(path)
+def write_workbook(path, chance, sheets=SHEETS, worked=False):
+    """A `worked` one has a formula, a percentage and a hit on every sheet, and a hidden row."""
+    with xlsxwriter.Workbook(path) as book:
+        percent = book.add_format({"num_format": "0.0%"})
+        for number in range(sheets):
+            sheet = book.add_worksheet(f"Section {number}")
+            sheet.write_row(0, 0, ["Mark", *(f"Offset {column} (mm)" for column in range(1, COLUMNS))])
+            for row in range(1, ROWS):
+                sizes = [round(chance.uniform(0, 5000), 2) for _ in range(1, COLUMNS)]
+                sheet.write_row(row, 0, [f"P{number}-{row}", *sizes])
+                if worked:
+                    sheet.write_formula(row, 2, f"=B{row + 1}+1", None, sizes[0] + 1)
+                    sheet.write(row, 3, sizes[2] / 1e5, percent)
+            sheet.set_row(9, options={"hidden": worked})
+            if worked or number == sheets - 1:
+                sheet.write_row(249, 0, ["Bolt spacing", 6000])
 
 
 def write_dxf(path, chance):
@@ -65,42 +60,30 @@ def write_dxf(path, chance):
     document.saveas(path)
 
 
-def seconds(script, text, path, cache=None):
-    timed = f"{script}\nimport time; print(time.process_time())"
-    runs = []
-    for _ in range(3):
-        with tempfile.TemporaryDirectory() as empty_cache:
-            environment = os.environ | {
-                "SECTIONGATE_CACHE": str(cache or empty_cache),
-                # An installed package has its bytecode, so neither side is timed compiling.
-                "PYTHONDONTWRITEBYTECODE": "",
-                "PYTHONPYCACHEPREFIX": str(Path(path).with_name("bytecode")),
-            }
-            runs.append(subprocess.check_output([sys.executable, "-c", timed, text, path], env=environment))
-    return min(float(output.split()[-1]) for output in runs)
+def compared(name, text, path, peer, cache=None):
+    ours = cost("-m", "sectiongate", "find", text, path, cache=cache)
+    times = (f"{run.wall_s:.2f} s, {run.peak_mb:.0f} MB" for run in (ours, peer))
+    return name, *times, f"{peer.wall_s / ours.wall_s:.1f}x", f"{peer.cpu_s / ours.cpu_s:.1f}x"
+
+
+def rows(folder):
+    book, plan = folder / "book.xlsx", folder / "plan.dxf"
+    for sheets, worked in ((4, False), (SHEETS, False), (SHEETS, True)):
+        write_workbook(book, random.Random(1), sheets, worked)
+        name = f"{sheets * ROWS * COLUMNS:,} cells" + " with formulas and formats" * worked
+        peer = cost("-c", OPENPYXL, "spacing", book)
+        yield compared(f"{name}, text", "spacing", book, peer)
+        yield compared(f"{name}, number", "6.0 m", book, peer)
+    write_dxf(plan, random.Random(1))
+    name, peer = f"{plan.stat().st_size / 1e6:.1f} MB DXF", cost("-c", EZDXF, "6.0 m", plan)
+    yield compared(f"{name}, first run", "every 6.0 m", plan, peer)
+    yield compared(f"{name}, next run", "every 6.0 m", plan, peer, folder / "cache")
 
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
-        book, plan, cache = (Path(folder, name) for name in ("book.xlsx", "plan.dxf", "cache"))
-        write_workbook(book, random.Random(1))
-        write_dxf(plan, random.Random(1))
-        cells, megabytes = f"{SHEETS * ROWS * COLUMNS:,} cells", f"{plan.stat().st_size / 1e6:.1f} MB DXF"
-        stock_book, stock_plan = seconds(OPENPYXL, "spacing", book), seconds(EZDXF, "6.0 m", plan)
-        rows = [
-            (f"{cells}, text", seconds(SECTIONGATE, "spacing", book), "openpyxl read-only", stock_book),
-            (f"{cells}, number", seconds(SECTIONGATE, "6.0 m", book), "openpyxl read-only", stock_book),
-            (f"{megabytes}, first run", seconds(SECTIONGATE, "6.0 m", plan), "ezdxf.readfile", stock_plan),
-            (
-                f"{megabytes}, next run",
-                seconds(SECTIONGATE, "6.0 m", plan, cache),
-                "ezdxf.readfile",
-                stock_plan,
-            ),
-        ]
-    print("| Search | sectiongate | Peer | Peer's time | Ratio |\n| --- | --- | --- | --- | --- |")
-    for task, ours, peer, theirs in rows:
-        print(f"| {task} | {ours:.2f} s | {peer} | {theirs:.2f} s | {theirs / ours:.1f}x |")
+        header = ["Search", "sectiongate", "openpyxl read-only, or ezdxf", "Ratio", "By CPU"]
+        print_table(header, rows(Path(folder)))
 
 
 if __name__ == "__main__":

@@ -1,29 +1,25 @@
-"""Reading a gate's inputs, beside openpyxl fetching the same cells: python -m tests.benchmarks.inputs"""
+"""Reading a gate's inputs, beside an openpyxl script that only fetches the cells, with no unit or hash."""
 
-import os
 import tempfile
-import time
-from functools import partial
 from pathlib import Path
 
-import openpyxl
-
-from sectiongate.sources.inputs import read_inputs
-from sectiongate.sources.library import Sources
-from tests.sources.books import book_of, gate_of
+from tests.benchmarks.timing import cost, print_table
+from tests.sources.books import book_of
+from tests.support import ROOT
 
 COLUMNS = 10
-
-
-def seconds(work):
-    """The least processor time of three runs, each with an empty cache."""
-    times = []
-    for _ in range(3):
-        with tempfile.TemporaryDirectory() as os.environ["SECTIONGATE_CACHE"]:
-            start = time.process_time()
-            work()
-            times.append(time.process_time() - start)
-    return min(times)
+HEAD = 'schema = 1\nscope = "x"\ngeometry.python = "model.py:build"\nsources.book = "tunnel.xlsx"'
+OURS = """
+from pathlib import Path
+from sectiongate.contract.load import load_gate
+from sectiongate.sources.inputs import Sources, read_inputs
+gate = load_gate(Path("gate.toml"))
+assert read_inputs(gate, Sources(gate)).frames
+"""
+PEER = """
+import openpyxl
+assert [list(sheet.values) for sheet in openpyxl.load_workbook("tunnel.xlsx", read_only=True, data_only=True)]
+"""
 
 
 def by_sheet(count):
@@ -39,28 +35,25 @@ def by_row(count):
     return {"S": [header, *rows]}, parameters, 'rows = "book:S"\nkey = "Name"'
 
 
-def ours(gate):
-    read_inputs(gate, Sources(gate))
+def timed(name, folder):
+    ours, peer = (cost("-c", script, folder=folder) for script in (OURS, PEER))
+    return name, f"{ours.wall_s:.2f} s", f"{ours.cpu_s:.2f} s", f"{peer.wall_s:.2f} s", f"{peer.cpu_s:.2f} s"
 
 
-def peer(path):
-    book = openpyxl.load_workbook(path, read_only=True, data_only=True)
-    for sheet in book:
-        list(sheet.values)
-    book.close()
+def rows():
+    yield timed("`samples/tunnel`", ROOT / "samples/tunnel")
+    for build, count in ((by_sheet, 33), (by_sheet, 330), (by_row, 200), (by_row, 2000)):
+        sheets, parameters, frames = build(count)
+        with tempfile.TemporaryDirectory() as folder:
+            book_of(sheets).save(Path(folder, "tunnel.xlsx"))
+            contract = "\n".join([HEAD, "[frames]", frames, "[parameters]", *parameters])
+            Path(folder, "gate.toml").write_text(contract, encoding="utf-8")
+            kind = build.__name__.removeprefix("by_")
+            yield timed(f"{count:,} {kind}s, {count * len(parameters):,} values", folder)
 
 
 def main():
-    print(f"{'frames':<14}{'values':>8}{'sectiongate s':>15}{'openpyxl, values only s':>26}")
-    for build, count in ((by_sheet, 33), (by_sheet, 330), (by_row, 200), (by_row, 2000)):
-        sheets, parameters, frames = build(count)
-        with tempfile.TemporaryDirectory() as name:
-            path = Path(name) / "book.xlsx"
-            book_of(sheets).save(path)
-            gate = gate_of(path.parent, "\n".join(parameters), frames)
-            times = seconds(partial(ours, gate)), seconds(partial(peer, path))
-        label = f"{count} {build.__name__.removeprefix('by_')}s"
-        print(f"{label:<14}{count * len(parameters):>8}{times[0]:>15.3f}{times[1]:>26.3f}")
+    print_table(["Inputs", "sectiongate", "its CPU", "openpyxl, values only", "its CPU"], rows())
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Cell addresses as spreadsheet users write them."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 Cell = tuple[int, int]  # row and column, both from 0
@@ -33,6 +34,7 @@ class Area(NamedTuple):
         return ":".join(dict.fromkeys([cell_name(self[:2]), cell_name(self[2:])]))
 
 
+@cache
 def column_name(column: int) -> str:
     return (column_name(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 

@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from sectiongate.contract.addresses import Cell, cell_name
 from sectiongate.contract.expressions import is_parameter_name
-from sectiongate.sources.layout import Layout, key_of, layout_of
+from sectiongate.sources.layout import Layout, key_of, layout_of, remembered
 from sectiongate.sources.numbers import fold, numbers_in, split_unit, unit_named
 from sectiongate.sources.workbook import Sheet
 from sectiongate.units import SCALE
@@ -37,7 +37,8 @@ class Description(NamedTuple):
 
 
 def _number_format(sheet: Sheet, cell: Cell) -> str:
-    return "" if isinstance(sheet.value(cell), str) else sheet.markup_of_row(cell[0]).formats.get(cell, "")
+    code = sheet.markup_of_row(cell[0]).formats.get(cell, "")
+    return "" if code and isinstance(sheet.value(cell), str) else code
 
 
 def shows_percent(sheet: Sheet, cell: Cell) -> bool:
@@ -51,7 +52,11 @@ def unit_hints(sheet: Sheet, cell: Cell) -> list[Hint]:
     if code and (unit := "%" if shows_percent(sheet, cell) else _format_unit(code)):
         return [Hint((unit,), f"its number format {code}")]
     layout = layout_of(sheet)
-    return _row_hints(layout, cell) or _column_hints(layout, cell) or _distant_hints(layout, cell)
+    return (
+        (_row_hints(layout, cell) if _names_a_unit(layout, cell[0]) else [])
+        or _column_hints(layout, layout.headers(cell), layout.caption(cell))
+        or _distant_hints(layout, cell)
+    )
 
 
 def _format_unit(code: str) -> str | None:
@@ -84,6 +89,12 @@ def _follows_figure(layout: Layout, cell: Cell) -> bool:
     return bool(layout.unit_in(cell)) and any(map(layout.is_figure, islice(layout.leftwards(cell), 1)))
 
 
+@remembered
+def _names_a_unit(layout: Layout, row: int) -> bool:
+    """Most rows of a table do not, and then none of their cells need look along them."""
+    return any(_hint(layout, "label", (row, column)) for column in range(layout.sheet.width))
+
+
 def _row_hints(layout: Layout, cell: Cell) -> list[Hint]:
     left = list(islice(_leftwards(layout, cell), 2))
     beside = [(cell[0], layout.sheet.span(cell).right + 1)]
@@ -96,9 +107,9 @@ def _row_hints(layout: Layout, cell: Cell) -> list[Hint]:
     return either + (_hint(layout, "label", left[0]) if left else [])
 
 
-def _column_hints(layout: Layout, cell: Cell) -> list[Hint]:
-    caption = layout.caption(cell)
-    for header in layout.headers(cell):
+@remembered
+def _column_hints(layout: Layout, headers: tuple[Cell, ...], caption: Cell | None) -> list[Hint]:
+    for header in headers:
         if caption and caption > header and _hint(layout, "caption", caption):
             break
         span, words = layout.header_span(header), key_of(split_unit(layout.sheet.text(header))[0])

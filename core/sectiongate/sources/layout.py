@@ -2,9 +2,10 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import cache, cached_property, lru_cache
+from collections.abc import Callable, Hashable, Iterator
+from functools import cache, cached_property, lru_cache, wraps
 from itertools import islice
+from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary, proxy
 
 from sectiongate.contract.addresses import Area, Cell
@@ -26,6 +27,7 @@ _HEADINGS = dict.fromkeys(("unit", "units", "단위", "单位", "単位"), "unit
 _SELDOM_UNITS = {'"', "'", "''", "”", "Rad", "Dm", "DM", "Foot", "FOOT", "foot", "In"}
 
 
+@lru_cache(maxsize=2**12)
 def key_of(text: str) -> str:
     """The form in which labels, headers and row keys are compared."""
     return fold(text).rstrip(":=*")
@@ -45,7 +47,7 @@ class Layout:
 
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
-        self.headers_found: dict[tuple[Area, tuple[str, ...]], list[Area]] = {}
+        self.answers: dict[Hashable, Any] = {}  # of the functions that are `remembered`
         self.table_starts = cache(self._table_starts)
         self.header_span = cache(self._header_span)
         self.has_figures = cache(self._has_figures)
@@ -105,12 +107,11 @@ class Layout:
 
     @cached_property
     def _captions(self) -> list[Cell]:
-        filled = [[column for column, value in enumerate(row) if value != ""] for row in self.sheet.rows]
-        return [
-            (row, columns[0])
-            for row, columns in enumerate(filled)
-            if len(columns) == 1 and not (row and filled[row - 1]) and self.is_words((row, columns[0]))
-        ]
+        rows = self.sheet.rows
+        filled = [len(values) - values.count("") for values in rows]
+        alone = (row for row, count in enumerate(filled) if count == 1 and not (row and filled[row - 1]))
+        cells = ((row, column) for row in alone for column, value in enumerate(rows[row]) if value != "")
+        return list(filter(self.is_words, cells))
 
     def caption(self, cell: Cell) -> Cell | None:
         """The nearest words above that stand alone in their row, after an empty one."""
@@ -154,11 +155,11 @@ class Layout:
             right += 1
         return span._replace(right=right)
 
-    def headers(self, cell: Cell) -> list[Cell]:
+    def headers(self, cell: Cell) -> tuple[Cell, ...]:
         """The words above a cell, from the bottom up, as far as the top of its table."""
         return self._headers(cell[1], bisect_left(self._word_rows(cell[1]), self.sheet.span(cell).top))
 
-    def _headers_from(self, column: int, words_above: int) -> list[Cell]:
+    def _headers_from(self, column: int, words_above: int) -> tuple[Cell, ...]:
         rows, found = self._word_rows(column), []
         for index in islice(reversed(range(words_above)), _MOST_WORDS_ABOVE):
             found.append((rows[index], column))
@@ -169,13 +170,28 @@ class Layout:
             if not upper or not self.is_words(upper) or self.header_span(upper).right < column:
                 break
             found.append(upper)
-        return list(dict.fromkeys(map(self.sheet.anchor, found)))
+        return tuple(dict.fromkeys(map(self.sheet.anchor, found)))
 
     def leftwards(self, cell: Cell) -> Iterator[Cell]:
         """The cells to the left that hold words or figures, nearest first."""
         for column in reversed(range(self.sheet.span(cell).left)):
             if self.is_figure(other := (cell[0], column)) or self.is_words(other):
                 yield self.sheet.anchor(other)
+
+
+_Question = TypeVar("_Question", bound=Callable[..., Any])
+
+
+def remembered(question: _Question) -> _Question:
+    """For a function of a layout that every frame calls alike. The answers last as long as the sheet does."""
+
+    @wraps(question)
+    def answer(layout: Layout, *arguments: Hashable) -> Any:
+        if (found := layout.answers.get(key := (question, arguments))) is None:
+            found = layout.answers[key] = question(layout, *arguments)
+        return found
+
+    return cast(_Question, answer)
 
 
 _LAYOUTS: WeakKeyDictionary[Sheet, Layout] = WeakKeyDictionary()

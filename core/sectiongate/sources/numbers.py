@@ -85,6 +85,8 @@ def kind_of(unit: str) -> str:
 
 def _meanings(digits: str, decimal: str | None) -> dict[str, str]:
     """The digits as Python writes them, under each decimal mark that makes sense of them."""
+    if digits.isdigit():
+        return {".": digits}
     found = {}
     for mark, group in (".,", ",."):
         whole, _, fraction = digits.partition(mark)

@@ -2,12 +2,14 @@
 
 from bisect import bisect_right
 from itertools import dropwhile
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from sectiongate.contract.addresses import Area, Cell
 from sectiongate.errors import GateError
 from sectiongate.sources.layout import HEADER_LEVELS, Layout, key_of, layout_of
 from sectiongate.sources.workbook import Sheet, Workbook
+
+_WHOLE_SHEET = Area()
 
 
 class Spot(NamedTuple):
@@ -46,7 +48,7 @@ class Region(NamedTuple):
     @property
     def is_one_table(self) -> bool:
         """A range is taken at its word; a whole sheet may hold several tables."""
-        return self.area != Area()
+        return self.area != _WHOLE_SHEET
 
     def spot(self, cell: Cell) -> Spot:
         return Spot(self.source, self.book, self.sheet, self.sheet.anchor(cell))
@@ -81,10 +83,10 @@ class Region(NamedTuple):
 
     def headers(self, levels: list[str]) -> list[Area]:
         """Each header that says the last of these and stands under headers that say the others."""
-        known, question = self.layout.headers_found, (self.area, tuple(levels))
+        known, question = self.layout.answers, (self.area, tuple(levels))
         if question not in known:
             known[question] = self._headers(levels)
-        return known[question]
+        return cast(list[Area], known[question])
 
     def _headers(self, levels: list[str]) -> list[Area]:
         found = self._stacked(levels)
@@ -157,10 +159,9 @@ class Region(NamedTuple):
         for column in range(header.left, header.right + 1):
             starts = [] if self.is_one_table else self.layout.table_starts(column)
             table = bisect_right(starts, header.bottom)
-            own = (
-                row for row in sorted(rows) if row > header.bottom and bisect_right(starts, row - 1) == table
-            )
-            found += [self.spot((row, column)) for row in own]
+            for row in sorted(rows):
+                if row > header.bottom and bisect_right(starts, row - 1) == table:
+                    found.append(self.spot((row, column)))
         for spot in found if self.book.delimiter else ():
             if spot.cell[0] < len(self.sheet.rows):
                 spot.refuse_surplus(len(self.sheet.rows[header.top]))

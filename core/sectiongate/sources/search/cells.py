@@ -75,7 +75,12 @@ def _hit(
 def _spread_hits(phrase: Phrase, book: Workbook) -> Iterator[Hit]:
     is_piece = cache(phrase.may_be_partly_in)
     for sheet in book.sheets:
-        pieces = [cell for cell, value in sheet.filled() if isinstance(value, str) and is_piece(value)]
+        pieces = [
+            (row, column)
+            for row, values in enumerate(sheet.rows)
+            for column, value in enumerate(values)
+            if type(value) is str and is_piece(value)
+        ]
         found = {}
         for line in _lines_through(sheet, pieces):
             texts = list(map(sheet.text, line))

@@ -21,10 +21,10 @@ PERCENT_FORMATS = {9: "0%", 10: "0.00%"}  # built in, so no file spells them out
 
 def show(value: CellValue) -> str:
     """A value as a person would type it."""
-    if isinstance(value, bool):
-        return str(value).upper()
     if isinstance(value, float):
         return f"{value:.15g}"
+    if isinstance(value, bool):
+        return str(value).upper()
     return value.value if isinstance(value, CellError) else str(value)
 
 
@@ -108,10 +108,11 @@ class Sheet:
 
     def value(self, cell: Cell) -> CellValue:
         """What the cell shows, which in a merged range is the value of the whole range."""
-        row, column = self.anchor(cell)
-        return (
-            self.rows[row][column] if 0 <= row < len(self.rows) and 0 <= column < len(self.rows[row]) else ""
-        )
+        row, column = self.anchor(cell) if self._merges else cell
+        try:
+            return self.rows[row][column] if row >= 0 and column >= 0 else ""
+        except IndexError:
+            return ""
 
     def text(self, cell: Cell) -> str:
         return show(self.value(cell)).strip()
