@@ -31,7 +31,7 @@ def counts(folder):
     print(
         f"{'parameters':>10} {'parts':>6} {'pooled':>9} {'one at a time':>14} {'both ways':>10} {'plan s':>7}"
     )
-    for parameters, parts in ((5, 4), (20, 12), (40, 25), (200, 67), (200, 100), (200, 200), (1000, 500)):
+    for parameters, parts in ((5, 4), (20, 12), (40, 25), (200, 67), (200, 200), (200, 300), (1000, 500)):
         projects = (RandomWiring(seed, parameters, parts, fewest=3).project(folder) for seed in range(5))
         plans = [timed(plan_cases, *project[:3], False) for project in projects]
         sizes = [len(cases) for cases, _ in plans]

@@ -1,13 +1,16 @@
 """Settings of switches and choices that bring out what today's values hide.
 
-A part that is switched off, or the other branch of a choice, is tested from a second starting case.
+A part that is switched off, the other branch of a choice, or a product with a factor of zero, is tested
+from a second starting case.
 """
 
 from collections.abc import Iterator, Mapping
 from itertools import islice, product
 from typing import NamedTuple
 
+from sectiongate.contract.expressions import Expression, expression
 from sectiongate.contract.parts import PartTerms
+from sectiongate.evidence.runs import Case
 from sectiongate.models.cover import bits, mask_of
 from sectiongate.models.levers import Lever
 from sectiongate.models.schedule import Setting, levels_of, option_count
@@ -34,8 +37,8 @@ def variants(maker: CaseMaker, parts: Mapping[str, PartTerms]) -> list[Variant]:
     found: list[Variant] = []
     for name, part in parts.items():
         waking = list(_waking(maker, part))
-        branches = _branches(maker, part, waking[0] if waking else {})
-        for setting in (*waking, *branches):
+        awake = waking[0] if waking else {}
+        for setting in (*waking, *_branches(maker, part, awake), *_off_zero(maker, part, awake)):
             for variant in found:
                 joined = setting | variant.setting
                 if (
@@ -79,6 +82,29 @@ def _branches(maker: CaseMaker, part: PartTerms, waking: Setting) -> Iterator[Se
                 setting = waking | {lever: level}
                 if any(choose(k, level) != k.today for k in knobs) and _frames_with(maker, part, setting):
                     yield setting
+
+
+def _off_zero(maker: CaseMaker, part: PartTerms, waking: Setting) -> Iterator[Setting]:
+    """Settings under which a parameter counts that a zero hides today, as `width` in `width * crossfall`."""
+    for dimension in part.dimensions.values():
+        formula = expression(dimension.equals)
+        zeros = [n for n in formula.names if all(values[n] == 0 for values in maker.start.values.values())]
+        levers = [n for n in bits(maker.panel.mask(zeros)) if not option_count(maker.levers[n])]
+        if levers and len(formula.names) > 1:
+            setting = dict.fromkeys(levers, UP) | waking
+            if _heeded(formula, maker.case(setting)) - _heeded(formula, maker.case(waking)) - {*zeros}:
+                yield setting
+
+
+def _heeded(formula: Expression, case: Case) -> set[str]:
+    """The numbers that its value depends on in some frame."""
+    return {
+        name
+        for values in case.values.values()
+        for name in formula.names
+        if isinstance(value := values[name], float)
+        and formula.value(values | {name: value * 1.03 + 0.01}) != formula.value(values)
+    }
 
 
 def _frames_with(maker: CaseMaker, part: PartTerms, setting: Setting) -> set[str]:

@@ -221,6 +221,24 @@ def test_a_weak_dependence_gets_a_step_that_shows(tmp_path, today):
     assert frozen.faults == {("PARAMETER_FROZEN", "road", "fall")}
 
 
+@pytest.mark.parametrize("elsewhere", [{}, {"slab": 'width = "w"'}])
+def test_a_constant_frozen_behind_a_factor_of_zero(tmp_path, elsewhere):
+    parameters, parts = (
+        {"w": 4000, "fall": (0, 'unit = "%"')},
+        {"road": 'height = "200 + w * fall"'} | elsewhere,
+    )
+
+    def tried(width):
+        def build(p):
+            return {"road": box(50, 200 + width(p["w"]) * p["fall"])} | dict.fromkeys(elsewhere, box(p["w"]))
+
+        return try_model(tmp_path, parameters, parts, build)
+
+    sound = tried(lambda w: w)
+    assert (sound.findings, sound.measured.not_checked) == ((), ())
+    assert tried(lambda w: 4000).faults == {("PARAMETER_FROZEN", "road", "w")}
+
+
 def test_a_step_too_small_to_tell_blocks_only_if_nothing_moved(tmp_path):
     parameters = PARAMETERS | {"left_w": (1200, "step = 0.1")}
     frozen = try_model(tmp_path, parameters, PARTS, model(left=lambda p: 1200))
