@@ -106,6 +106,15 @@ def test_a_reason_leads_its_symptoms_and_a_source_leads_both(reason):
     assert grouped(a=width, b=why, c=width | {"code": "UNIT_CONTRADICTED"}) == ["cba"]
 
 
+def test_a_frame_on_the_wrong_sheet_is_one_cause():
+    a, b, c = ({"code": "WRONG_FRAME", "frame": "5", "parameters": (name,)} for name in "whd")
+    assert grouped(a=a, b=b, c=c | {"frame": "7"}, d=c | {"code": EARLY, "parameters": ("x",)}) == [
+        "ab",
+        "c",
+        "d",
+    ]
+
+
 NAMES = st.lists(st.sampled_from("abc"), max_size=2).map(tuple)
 
 

@@ -126,6 +126,8 @@ def _explains(other: Finding, finding: Finding) -> bool:
         return finding.key != "lock"
     if CATALOGUE[finding.code].integrity or CATALOGUE[other.code].integrity:
         return finding.code == other.code
+    if finding.code == other.code == "WRONG_FRAME" and _frames(finding) == _frames(other):
+        return True  # a frame that reads its neighbour's sheet does so for every parameter
     if finding.parameters:
         return not set(finding.parameters).isdisjoint(other.parameters)
     if finding.diagnosis and finding.diagnosis == other.diagnosis:
