@@ -224,6 +224,7 @@ def csv_value(folder, text, reader=value_of):
         "sep=|\nType|Spacing\nB-2|1.2",
         "Spacing\tType\n1,2\tB-2\n",
         'Type, Note, Spacing\nB-2, "a, b", 1.2\n',
+        "Supports, rev 2, 2024\n\nType;Spacing\nB-2;1,2\n",
         "Type,Spacing,Note\nB-2,1.2,bolts; mesh\nB-3,1.5,ribs; mesh\n",
         'Type,Note,Spacing\nB-2,"a; b\nc",1.2,,\n',
     ],
@@ -247,8 +248,9 @@ def test_an_unclear_csv_table_is_refused(tmp_path, text, cause):
     assert cause in csv_value(tmp_path, text, refusal_of)
 
 
-def test_a_decimal_comma_that_splits_a_cell_is_refused_by_address_too(tmp_path):
-    (tmp_path / "t.csv").write_bytes(b"Item,Value\nRadius,6,5\n")
+@pytest.mark.parametrize("first", [b"Item,Value", b"Width,4"])
+def test_a_decimal_comma_that_splits_a_cell_is_refused_by_address_too(tmp_path, first):
+    (tmp_path / "t.csv").write_bytes(first + b"\nRadius,6,5\n")
     message = refusal_of(tmp_path, None, 'cell = "book:B2", unit = "m"', sources='book = "t.csv"')
     assert "more cells than its header" in message
 

@@ -50,7 +50,7 @@ def test_a_number_with_one_meaning_is_read(text, number, unit):
     ("text", "cause"),
     [
         *[(text, "ambiguous") for text in ("1,200", "1.200", "R=6,500 m")],
-        *[(text, "several numbers") for text in ("5-6", "2x300", "1/2", "12°30'", "300 (250)", "12 34")],
+        *[(text, "several numbers") for text in ("5-6", "2x300", "1/2", "12°75'", "300 (250)", "12 34")],
         *[
             (text, "not a number")
             for text in ("R1", "H12", "B-2", "H-300", "(800)", ">5", "<=5", "~5", "5 kN", "1.2.3")

@@ -1,7 +1,9 @@
 """Cell addresses as spreadsheet users write them."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 Cell = tuple[int, int]  # row and column, both from 0
@@ -26,6 +28,9 @@ class Area(NamedTuple):
     def within(self, other: "Area") -> "Area":
         """The cells that are in both."""
         return Area(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+
+    def cells(self) -> Iterator[Cell]:
+        return product(range(self.top, self.bottom + 1), range(self.left, self.right + 1))
 
     def holds(self, cell: Cell) -> bool:
         return self.top <= cell[0] <= self.bottom and self.left <= cell[1] <= self.right

@@ -76,7 +76,10 @@ class Binder:
             return self._in_table(regions, binding)
         region, span = self.only_span(regions, "label", label := self.fill(binding.label))
         remedy = f"Bind it by row and column, or {_NARROW}."
-        return self._only(region.beside(span, binding.below), f'the label "{label}"', remedy)
+        has_unit = getattr(binding, "unit", None) not in (None, "none")
+        return self._only(
+            region.beside(span, below=binding.below, has_unit=has_unit), f'the label "{label}"', remedy
+        )
 
     def _shown_at(self, region: Region, cell: Cell) -> Spot:
         spot = region.spot(cell)

@@ -141,7 +141,7 @@ class Confirmation:
         statements = list(self._notes(source, words) if is_note else self._dimensions(source, words))
         if not statements:
             wanted = (
-                f'no note with a figure that reads "{words}"'
+                f'no one text that holds both "{words}" and its figure'
                 if is_note
                 else f"no dimension {words} that shows one figure"
             )

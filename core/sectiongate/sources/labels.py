@@ -8,17 +8,18 @@ from unicodedata import normalize
 
 from sectiongate.contract.addresses import Cell, cell_name
 from sectiongate.contract.expressions import is_parameter_name
-from sectiongate.sources.layout import Layout, key_of, layout_of, remembered
+from sectiongate.sources.layout import Layout, is_general, layout_of, remembered
 from sectiongate.sources.numbers import fold, numbers_in, split_unit, unit_named
 from sectiongate.sources.workbook import Sheet
 from sectiongate.units import SCALE
 
-_GENERAL_HEADER = re.compile(r"(?:all)?(?:value|dimension|size|input|data)s?")
 # "Radius m", "半径/m", "Level (m AOD)" and "(t, mm)". The m may also be a symbol, or end "kN m".
 _LIKELY_UNIT = re.compile(
     r"(?:(?<![0-9N])(?<!per|.sq|.cu) |[^\0-~]/|[a-z]{4}/(?=[mc]m))(mm|cm|m)$"
     r"|\((mm|cm|m)(?:, [a-z. ]+| ?(?:[A-Z]{2,4}|[aA]\.?[sS]\.?[lL]\.?))\)|, ?(mm|cm|m)\)"
 )
+_UNIT_NOTE = re.compile(r"(?i)(?:\bunits?|단위|单位|単位) ?[:：]|dimensions (?:are )?in ")
+_NOTED_UNIT = re.compile(r"(?i)(?:[:：,]|\bin )\s*(?!in )([^\s,.;)）\]]+)")
 _FORMAT_LITERAL = re.compile(r'"([^"]*)"|\\(.)|(°)|_.|\*.|\[[^\]]*\]')
 
 
@@ -97,7 +98,9 @@ def _names_a_unit(layout: Layout, row: int) -> bool:
 
 def _row_hints(layout: Layout, cell: Cell) -> list[Hint]:
     left = list(islice(_leftwards(layout, cell), 2))
-    beside = [(cell[0], layout.sheet.span(cell).right + 1)]
+    right, edge = layout.next_right(cell), layout.sheet.span(cell).right
+    # Past a margin, a unit with a figure after it belongs to that figure.
+    beside = [right] if right[1] == edge + 1 or not layout.is_figure(layout.next_right(right)) else []
     if left and layout.unit_in(left[0]):
         beside += [] if _follows_figure(layout, left[0]) else left[:1]
         del left[0]
@@ -112,8 +115,8 @@ def _column_hints(layout: Layout, headers: tuple[Cell, ...], caption: Cell | Non
     for header in headers:
         if caption and caption > header and _hint(layout, "caption", caption):
             break
-        span, words = layout.header_span(header), key_of(split_unit(layout.sheet.text(header))[0])
-        general = span.right > span.left or bool(_GENERAL_HEADER.fullmatch(words))
+        span = layout.header_span(header)
+        general = span.right > span.left or is_general(layout.sheet.text(header))
         if found := _hint(layout, "header", header, general and not layout.unit_in(header)):
             return found
     return []
@@ -136,7 +139,30 @@ def _distant_hints(layout: Layout, cell: Cell) -> list[Hint]:
     for kind, other in (*(("label", label) for label in labels), ("caption", layout.caption(cell))):
         if other and (found := _hint(layout, kind, other, general=True)):
             return found
-    return []
+    return _noted_hints(layout, cell)
+
+
+@remembered
+def _unit_notes(layout: Layout) -> list[tuple[Cell, str]]:
+    return [
+        ((row, column), text)
+        for row, values in enumerate(layout.sheet.rows)
+        for column, text in enumerate(values)
+        if type(text) is str and len(text) > 3 and _UNIT_NOTE.search(text)
+    ]
+
+
+def _noted_hints(layout: Layout, cell: Cell) -> list[Hint]:
+    """A note such as "(Unit: mm)" over the table's corner, or "All dimensions are in mm" above it."""
+    above = [(other, text) for other, text in _unit_notes(layout) if other[0] < cell[0]]
+    notes = [(other, text) for other, text in above if other[0] == above[-1][0][0]]
+    units = tuple(filter(None, (unit_named(word) for _, text in notes for word in _NOTED_UNIT.findall(text))))
+    if not units:
+        return []
+    (place, text), caption = notes[0], layout.caption(cell)
+    if caption and caption[0] > place[0] and not fold(text).startswith("all"):
+        return []
+    return [Hint(units, f'the note "{" ".join(text.split())}" in {cell_name(place)}', general=True)]
 
 
 def describe_cell(sheet: Sheet, cell: Cell) -> Description:

@@ -1,6 +1,7 @@
 """How a sheet is laid out: where its words, figures, headers and tables are."""
 
-from bisect import bisect_left
+import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from functools import cache, cached_property, lru_cache, wraps
@@ -20,6 +21,8 @@ _MOST_WORDS_ABOVE = 40
 _LONGEST_SYMBOL = 2
 # These stand where a value would, so they are neither labels nor headers.
 _FILLERS = {"", "-", "--", "=", ":", "?", "n/a", "na", "none", "tbc", "tbd"}
+_GENERAL_HEADER = re.compile(r"(?:all)?(?:value|dimension|size|input|data)s?|값|수치|数值")
+_BARE_UNIT = re.compile(r"[ /]+[mc]?m$")
 _HEADINGS = dict.fromkeys(("unit", "units", "단위", "单位", "単位"), "unit") | dict.fromkeys(
     ("symbol", "symbols", "sym.", "notation", "기호", "符号", "記号"), "symbol"
 )
@@ -31,6 +34,11 @@ _SELDOM_UNITS = {'"', "'", "''", "”", "Rad", "Dm", "DM", "Foot", "FOOT", "foot
 def key_of(text: str) -> str:
     """The form in which labels, headers and row keys are compared."""
     return fold(text).rstrip(":=*")
+
+
+def is_general(header: str) -> bool:
+    """Whether it stands over values of every kind."""
+    return bool(_GENERAL_HEADER.fullmatch(key_of(split_unit(header)[0])))
 
 
 @lru_cache(maxsize=2**16)
@@ -48,7 +56,6 @@ class Layout:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
         self.answers: dict[Hashable, Any] = {}  # of the functions that are `remembered`
-        self.table_starts = cache(self._table_starts)
         self.header_span = cache(self._header_span)
         self.has_figures = cache(self._has_figures)
         self._word_rows = cache(self._rows_with_words)
@@ -61,7 +68,7 @@ class Layout:
         for cell, value in self.sheet.filled():
             by_text[show(value)].append(cell)
         for text, cells in by_text.items():
-            for key in {key_of(text), key_of(split_unit(text)[0])}:
+            for key in {key_of(text), key_of(split_unit(text)[0]), key_of(_BARE_UNIT.sub("", text))}:
                 by_key[key] += cells
         return by_key
 
@@ -76,8 +83,16 @@ class Layout:
         return [self.sheet.text(cell) for cell, _ in self.sheet.filled() if self.is_words(cell)]
 
     @cached_property
-    def used_columns(self) -> list[int]:
+    def _used_columns(self) -> list[int]:
         return sorted({column for (_, column), _ in self.sheet.filled()})
+
+    def next_right(self, cell: Cell) -> Cell:
+        """A column that is empty from top to bottom is only a margin."""
+        edge = self.sheet.span(cell).right
+        if self.sheet.text((cell[0], edge + 1)):
+            return cell[0], edge + 1
+        following = bisect_right(self._used_columns, edge)
+        return cell[0], self._used_columns[following] if following < len(self._used_columns) else edge + 1
 
     def is_figure(self, cell: Cell) -> bool:
         value = self.sheet.value(cell)
@@ -123,17 +138,6 @@ class Layout:
 
     def _rows_with_words(self, column: int) -> list[int]:
         return [row for row in range(len(self.sheet.rows)) if self.is_words((row, column))]
-
-    def _table_starts(self, column: int) -> list[int]:
-        """The rows where a column's figures give way to the header of another table."""
-        starts, in_body = [], False
-        for row in range(len(self.sheet.rows)):
-            if not self.is_words((row, column)):
-                in_body = in_body or bool(self.sheet.text((row, column)))
-            elif in_body and not (self.has_figures(row) and any(self.sheet.rows[row - 1])):
-                starts.append(row)
-                in_body = False
-        return starts
 
     def _header_span(self, cell: Cell) -> Area:
         """The columns that a header stands over.

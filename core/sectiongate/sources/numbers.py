@@ -50,7 +50,7 @@ _NUMBER = re.compile(
     rf"(?: ?(?P<unit>(?!in [a-z])(?:{_UNIT}))(?![a-wyz0-9²³/]|x[a-z]))?)",
     re.IGNORECASE,
 )
-_BEFORE = re.compile(r"(?:[^=:<>]*[^=:<>\s]\s*[=:]|[='RrDdtLHWØø⌀φΦ@]|EL\.?)?\s*")
+_BEFORE = re.compile(r"(?:[^=:<>≤≥]*[^=:<>≤≥\s]\s*[=:]|[='RrDdtLHWØø⌀φΦ@]|EL\.?)?\s*")
 # R6500 is a radius, but R1 and H12 are names.
 _SYMBOL = re.compile(r"[A-Za-z] ?[0-9]{1,2}['’′]?")
 _AFTER = re.compile(r"\.?\s*(?:\((?P<remark>[^0-9()]*)\)|(?i:ea|nos?|pcs|typ)\.?)?")
@@ -58,6 +58,9 @@ _LABEL_UNIT = re.compile(
     rf"[(\[]\s*(?:(?:units?|단위|单位|単位)\s*[:=]?\s*|in\s+)?({_UNIT})\.?\s*[)\]]"
     rf"|(?:[,\n]|_(?!in)|\sin\s|units?\s*:)\s*({_UNIT})\.?\s*:?$|(?<![0-9])\s(mm|cm|deg|%)$",
     re.IGNORECASE,
+)
+_DEGREES_MINUTES = re.compile(
+    r"(-?)([0-9]{1,3})[°º˚] ?([0-5]?[0-9])['’′](?: ?([0-5]?[0-9](?:[.,][0-9]+)?)(?:[\"”″]|''))?"
 )
 _CHAINAGE = re.compile(
     r"(?:(?:sta|ch|pk)\.? ?|(?P<km>[a-z]{0,2}k|km\.?) ?)?(?P<minus>-)?(?P<head>[0-9]{1,6})(?P<k>km?)? ?"
@@ -138,13 +141,16 @@ def _alone(text: str, decimal: str | None) -> Quantity | None:
 
 
 def is_number(text: str) -> bool:
-    return _alone(text, None) is not None
+    return _alone(text, None) is not None or bool(_DEGREES_MINUTES.fullmatch(text.translate(_PLAIN)))
 
 
 def read_number(text: str, decimal: str | None = None) -> tuple[float, str | None]:
     """The value and unit of "R=6.5m". Raises ValueError, with the cause, unless it has one meaning."""
     if re.fullmatch("[1-9][0-9]{2} [1-9][0-9]{2}", text):
         raise ValueError(f'"{text}" is ambiguous: it may be one number or two.')
+    if angle := _DEGREES_MINUTES.fullmatch(text.translate(_PLAIN)):
+        degrees, minutes, seconds = (float(part.replace(",", ".")) for part in angle.groups("0")[1:])
+        return (-1 if angle[1] else 1) * (degrees + minutes / 60 + seconds / 3600), "deg"
     if quantity := _alone(text, decimal):
         return one_meaning(quantity, text), quantity.unit
     several = len(numbers_in(text)) > 1

@@ -1,15 +1,18 @@
 """Places in a workbook source, and the cells that labels, row keys and headers lead to."""
 
-from bisect import bisect_right
+import re
 from itertools import dropwhile
 from typing import NamedTuple, cast
 
-from sectiongate.contract.addresses import Area, Cell
+from sectiongate.contract.addresses import MAX_ROWS, Area, Cell
 from sectiongate.errors import GateError
 from sectiongate.sources.layout import HEADER_LEVELS, Layout, key_of, layout_of
+from sectiongate.sources.tables import is_data, keyed_rows, table_end
 from sectiongate.sources.workbook import Sheet, Workbook
 
 _WHOLE_SHEET = Area()
+# An x alone also says that there is no value.
+_SYMBOL = re.compile(r"(?![xX]$)[^\W\d][\w']?|\w{1,6} ?=")
 
 
 class Spot(NamedTuple):
@@ -30,7 +33,7 @@ class Spot(NamedTuple):
         """In a CSV file, a row that is longer than its header has had its cells moved along."""
         if any(str(value).strip() for value in self.sheet.rows[self.cell[0]][header_cells:]):
             remedy = "A decimal comma or a comma in text has split a cell. Put it in quotes."
-            raise self.refusal("this row has more cells than its header.", remedy)
+            raise self.refusal("this row has more cells than its header, or than most rows.", remedy)
 
 
 class Region(NamedTuple):
@@ -56,24 +59,27 @@ class Region(NamedTuple):
     def spans_saying(self, text: str) -> list[Area]:
         return [self.sheet.span(cell) for cell in self.layout.cells_saying(text) if self.area.holds(cell)]
 
-    def beside(self, label: Area, below: bool) -> list[Spot]:
+    def beside(self, label: Area, *, below: bool, has_unit: bool) -> list[Spot]:
         """The values that a label stands before. A blank is a value, and is never stepped over."""
         sheet, layout = self.sheet, self.layout
 
         def after(cell: Cell) -> Cell:
-            span, used = sheet.span(cell), layout.used_columns
-            if below:
-                return span.bottom + 1, cell[1]
-            # A column that is empty from top to bottom is only a margin.
-            following = bisect_right(used, span.right)
-            return cell[0], used[following] if following < len(used) else span.right + 1
+            return (sheet.span(cell).bottom + 1, cell[1]) if below else layout.next_right(cell)
+
+        def introduces_figure(cell: Cell) -> bool:
+            """As the R and the m of "Radius | R | m | 6.5" do. In a row of text, R may be the value."""
+            following = after(cell)
+            is_symbol = has_unit and layout.is_words(cell) and _SYMBOL.fullmatch(sheet.text(cell))
+            if is_symbol and (sheet.text(following) == "=" or layout.unit_in(following)):
+                following = after(following)
+            return bool(is_symbol or layout.unit_in(cell)) and layout.is_figure(following)
 
         edge = label._replace(bottom=label.top) if below else label._replace(right=label.left)
         cells = []
         for cell in map(after, sheet.cells_in(edge)):
             while (
                 sheet.text(cell) in ("=", ":")
-                or (layout.unit_in(cell) and layout.is_figure(after(cell)))
+                or introduces_figure(cell)
                 or (not below and cell[1] < sheet.width and layout.heading(cell))
             ):
                 cell = after(cell)
@@ -101,7 +107,12 @@ class Region(NamedTuple):
     def _stacked(self, levels: list[str]) -> list[Area]:
         found = None
         for level in levels:
-            spans = [self.layout.header_span(span[:2]) for span in self.spans_saying(level)]
+            cells = (span[:2] for span in self.spans_saying(level))
+            spans = [
+                self.layout.header_span(cell)
+                for cell in cells
+                if cell[0] == self.area.top or not is_data(self.layout, cell)
+            ]
             found = [span for span in spans if found is None or any(self._covers(up, span) for up in found)]
         return found or []
 
@@ -118,7 +129,14 @@ class Region(NamedTuple):
         found = []
         for key in keys:
             spans = [span for span in self.spans_saying(key) if self._is_key(span, header, key_header)]
-            found.append({row for span in spans for row in range(span.top, span.bottom + 1)})
+            found.append(
+                {
+                    row
+                    for span in spans
+                    for row in keyed_rows(self.layout, span)
+                    if self.area.holds((row, span.left))
+                }
+            )
             key_header = None
         return set.intersection(*found)
 
@@ -143,7 +161,8 @@ class Region(NamedTuple):
         sheet = self.sheet
         rows = (key.top, *range(header.top - 2, header.bottom + 2))
         columns = range(min(key.right, header.right) + 1, max(key.left, header.left))
-        if not all(any(sheet.text((row, column)) for row in rows) for column in columns):
+        # Keys alone are no table, so nothing but empty columns is only a margin.
+        if len({any(sheet.text((row, column)) for row in rows) for column in columns}) > 1:
             return True
         own = key_of(sheet.text((header.top, key.left)))
         # A header of figures, such as bar sizes, shows only by the key's header standing there again.
@@ -157,11 +176,8 @@ class Region(NamedTuple):
         """The cells of these rows that lie under a header, in its own table."""
         found = []
         for column in range(header.left, header.right + 1):
-            starts = [] if self.is_one_table else self.layout.table_starts(column)
-            table = bisect_right(starts, header.bottom)
-            for row in sorted(rows):
-                if row > header.bottom and bisect_right(starts, row - 1) == table:
-                    found.append(self.spot((row, column)))
+            end = MAX_ROWS if self.is_one_table else table_end(self.layout, header, column)
+            found += [self.spot((row, column)) for row in sorted(rows) if header.bottom < row < end]
         for spot in found if self.book.delimiter else ():
             if spot.cell[0] < len(self.sheet.rows):
                 spot.refuse_surplus(len(self.sheet.rows[header.top]))

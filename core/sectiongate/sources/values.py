@@ -2,6 +2,7 @@
 
 import re
 from math import isclose, isfinite
+from statistics import multimode
 
 from python_calamine import CellError
 
@@ -10,7 +11,7 @@ from sectiongate.contract.parameters import Parameter
 from sectiongate.evidence.inputs import Value
 from sectiongate.evidence.readings import Fault
 from sectiongate.sources.labels import Hint, shows_percent, unit_hints
-from sectiongate.sources.layout import layout_of
+from sectiongate.sources.layout import Layout, layout_of, remembered
 from sectiongate.sources.numbers import SWITCH_WORDS, fold, kind_of, read_chainage, read_number
 from sectiongate.sources.regions import Spot
 from sectiongate.sources.workbook.cells import Moment
@@ -46,8 +47,17 @@ def _refuse_split_number(spot: Spot) -> None:
     """Without quotes, 6,5 is two cells of a CSV file, and each of them looks sound."""
     row, column = spot.cell
     nearby = ",".join(map(str, spot.sheet.rows[row][: column + 2])) if row < len(spot.sheet.rows) else ""
-    if re.search("[0-9],[0-9]", nearby) and (headers := layout_of(spot.sheet).headers(spot.cell)):
+    if not re.search("[0-9],[0-9]", nearby):
+        return
+    if headers := layout_of(spot.sheet).headers(spot.cell):
         spot.refuse_surplus(max(len(spot.sheet.rows[header[0]]) for header in headers))
+    elif len(spot.sheet.rows[row]) - 1 == (usual := _usual_length(layout_of(spot.sheet))):
+        spot.refuse_surplus(usual)
+
+
+@remembered
+def _usual_length(layout: Layout) -> int:
+    return min(multimode(len(row) for row in layout.sheet.rows if len(row) > 1), default=0)
 
 
 def _value(spot: Spot, value: float | str, unit: Unit, stored_per_value: float = 1.0) -> Value:

@@ -13,8 +13,10 @@ from sectiongate.models.copies import BookCopies
 from sectiongate.models.workbook.cells import Spot
 from sectiongate.models.workbook.delimited import patched_csv
 from sectiongate.models.workbook.editor import WorkbookEditor
+from sectiongate.models.workbook.spelling import spelled_like
 from sectiongate.sources.inputs import read_inputs
 from sectiongate.sources.library import Sources
+from sectiongate.sources.numbers import read_number
 from sectiongate.sources.workbook import open_workbook
 from tests.models.workbook.books import calamine_value, parts_of, write_xlsx
 from tests.sources.books import gate_of
@@ -188,3 +190,8 @@ def test_real_workbooks_keep_all_but_the_changes(corpus, tmp_path, name):
     old, new = parts_of(path), parts_of(copy)
     assert list(old) == list(new)
     assert sum(old[part] != new[part] for part in old) == 1
+
+
+@given(st.floats(-359, 359))
+def test_an_angle_in_degrees_and_minutes_is_written_so_again(angle):
+    assert read_number(spelled_like("12°30'", angle, None)) == (pytest.approx(angle, abs=1e-8), "deg")

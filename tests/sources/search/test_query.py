@@ -84,3 +84,20 @@ def test_any_text_finds_itself(text):
 def test_a_query_that_says_nothing_or_too_much_is_refused(text):
     with pytest.raises(GateError):
         parse_query(text)
+
+
+@pytest.mark.parametrize(
+    ("query", "text"),
+    [
+        ("200 mm", "T16-200"),
+        ("rock bolt", "ROCK-BOLT"),
+        ("rock-", "rock_bolt"),
+        ("R=5850", "R5850"),
+        ("R5850", "R = 5850"),
+        ("2x300", "2×300"),
+        ("driver's", "driver’s"),
+        ("shotcrete", "shot\xadcrete"),
+    ],
+)
+def test_joining_marks_and_typography_are_ignored(query, text):
+    assert parse_query(query).in_text(text)

@@ -13,6 +13,7 @@ from python_calamine import CellError
 from sectiongate.contract.addresses import parse_cell
 from sectiongate.sources.inventory import workbook_inventory
 from sectiongate.sources.workbook import open_workbook
+from sectiongate.sources.workbook.cells import show
 from tests.support import SHARED
 
 LISTING = SHARED / "corpus" / "expected.json"
@@ -80,8 +81,10 @@ def test_values_and_phrases(corpus, entry):
         assert (value.value if isinstance(value, CellError) else None if value == "" else value) == expected[
             "value"
         ]
-    places = {phrase["where"] for phrase in entry["phrases"]}
-    texts = [text for text in book.texts() if text.where in places]
+    cells = (phrase["where"].rpartition("!") for phrase in entry["phrases"] if phrase["kind"] == "cell")
+    texts = book.notes() + [
+        (show(book.sheet(name).value(parse_cell(cell))), "cell", f"{name}!{cell}") for name, _, cell in cells
+    ]
     for phrase in entry["phrases"]:
         assert any(
             phrase["text"] in text and (kind, where) == (phrase["kind"], phrase["where"])

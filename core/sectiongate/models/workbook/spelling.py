@@ -22,6 +22,9 @@ def spelled_like(old: Content, new: Entry, decimal: str | None) -> Entry:
             return word.upper() if old.isupper() else word.title() if old.istitle() else word
     if not is_number(old):
         return float(new)
+    if re.search("°.*['’′]", old):
+        minutes, seconds = divmod(round(abs(new) * 3600, 6), 60)
+        return f"{'-' * (new < 0)}{minutes // 60:.0f}°{minutes % 60:02.0f}'{seconds:09.6f}\""
     figures = list(_FIGURES.finditer(old))
     digits = f"{new:.15g}"
     # Three decimals could be taken for thousands.

@@ -14,9 +14,14 @@ MAX_QUERY_CHARACTERS = 1000
 ANY_UNIT = "any"
 # A formula's result is seldom the very number that a person types.
 _CLOSE = 1e-9
-_DIAMETER = re.compile("[∅⌀φ]")
-# The 6 of "B-6" or "P6-1" is no length, but "H-300" and "EL-12.5" may hold one.
-_MARK = re.compile(r"[A-Za-z](?:[0-9]{1,2}-[0-9]+|[-_][0-9]{1,2})(?![0-9]|[.,][0-9])")
+# Drafters type any of four characters for a diameter, and word processors change quotes and x.
+_LOOKALIKES = str.maketrans("∅⌀φ‘’“”×", "øøø''\"\"x", "\xad")
+# "rock-bolt", "rock_bolt" and "R=5850" are also written with a space, or with nothing.
+_JOINER = re.compile(r"[_=]|(?<=[^\W\d])[-‐‑–](?=\s*[^\W\d]|$)")
+# The 6 of "B-6" or "P6-1" is no length, but "H-300", "EL-12.5" and the bars "T16-200" may hold one.
+_MARK = re.compile(
+    r"(?![DHNTY][0-9]{2}-[0-9]{3})[A-Za-z](?:[0-9]{1,2}-[0-9]+|[-_][0-9]{1,2})(?![0-9]|[.,][0-9])"
+)
 _LIST = re.compile(r"[0-9][0-9.,]{3,}[0-9]")
 _LENGTHS = ("mm", "cm", "dm", "m", "km", "in", "ft")
 _ANGLES = ("deg", "rad", "gon")
@@ -27,14 +32,13 @@ _UNSTATED = {_LENGTHS: ("mm", "m"), _ANGLES: ("deg",), _RATIOS: ("%", "none")}
 _FEET_AND_INCHES = ("in", "ft")
 
 
-def _folded(text: str) -> str:
-    folded = fold(text)
-    # Drafters type any of four characters for a diameter.
-    return folded if folded.isascii() else _DIAMETER.sub("ø", folded)
-
-
 def _spaced(text: str) -> str:
-    return " ".join(map(_folded, text.split()))
+    return " ".join(map(fold, _JOINER.sub(" ", text).split())).translate(_LOOKALIKES)
+
+
+def _folded(text: str) -> str:
+    folded = fold(_JOINER.sub(" ", text))
+    return folded if folded.isascii() else folded.translate(_LOOKALIKES)
 
 
 class Phrase:
@@ -49,7 +53,7 @@ class Phrase:
         after = r"(?![0-9]|[.,]0*[1-9])" if self._needle[-1].isdigit() else ""
         if any(number.unit and number.end == len(text) for number in numbers_in(text)):
             after = "(?![a-z])"  # so that 6 m is not the start of 6 mm
-        self._pattern = re.compile(before + " ?".join(map(re.escape, self._needle)) + after)
+        self._pattern = re.compile(before + " *".join(map(re.escape, self._needle)) + after)
         self._in_inner_units = _in_inner_units(text, None)
         self._longest_word = max(self._in_inner_units.split("\0")[::2], key=len)
 
@@ -193,12 +197,12 @@ def _edges(sizes: list[float]) -> list[float]:
 
 
 def _telltale(sizes: list[float]) -> re.Pattern[str]:
-    """What a text must hold to be worth parsing: a size's first digits, a fraction, feet, or wide digits."""
+    """What a text must hold to be worth parsing: a size's first digits, or another way to write it."""
     starts = set()
     for size in sizes:
         digits = f"{abs(size):.9e}".replace(".", "")[:10].rstrip("0") or "0"
         starts.add(r"\D?".join(digits[:3]) + "(?![1-9])" * (len(digits) <= 3))
-    return re.compile(f"[/'’′０-９]|(?<![1-9])(?:{'|'.join(sorted(starts))})")
+    return re.compile(f"[/'’′０-９]|9{{7}}|(?<![1-9])(?:{'|'.join(sorted(starts))})")
 
 
 Query = Phrase | Number
@@ -206,7 +210,7 @@ Query = Phrase | Number
 
 def parse_query(text: str) -> Query:
     text = text.strip()
-    if not fold(text):
+    if not _folded(text):
         raise GateError("find", "there is nothing to look for.", "Give some text or a number.")
     if len(text) > MAX_QUERY_CHARACTERS:
         raise GateError("find", f"the text is over {MAX_QUERY_CHARACTERS} characters.", "Give a part of it.")

@@ -133,12 +133,6 @@ class Workbook:
         found += [Text(sheet.name, "sheet name", sheet.name) for sheet in self.sheets]
         return found + [Text(name.name, "defined name", name.refers_to) for name in self.names]
 
-    def texts(self) -> Iterator[Text]:
-        """Every cell and note. To search many cells quickly, go through each sheet's rows instead."""
-        for sheet in self.sheets:
-            yield from (Text(show(value), "cell", sheet.place(cell)) for cell, value in sheet.filled())
-        yield from self.notes()
-
     def unread(self) -> list[str]:
         """What may hold text that no search can see."""
         shown = {picture.image for picture in self._pictures}

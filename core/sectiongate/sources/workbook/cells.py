@@ -4,7 +4,6 @@ import datetime
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import product
 
 from python_calamine import CellError
 
@@ -16,6 +15,7 @@ CellValue = float | str | bool | Moment | CellError  # a blank is ""
 # Stands first in a formula that the file keeps compiled, followed by its tokens in hexadecimal.
 COMPILED = "compiled:"
 _MOST_GLIMPSES = 30
+_MERGE_OVERHANG = 20
 PERCENT_FORMATS = {9: "0%", 10: "0.00%"}  # built in, so no file spells them out
 
 
@@ -91,12 +91,13 @@ class Sheet:
 
     @cached_property
     def _merges(self) -> dict[Cell, Area]:
-        return {cell: area for area in self.merged for cell in self.cells_in(area)}
+        # A range in the last row or column runs on past the last value.
+        reach = Area(0, 0, len(self.rows) + _MERGE_OVERHANG, self.width + _MERGE_OVERHANG)
+        return {cell: area for area in self.merged for cell in area.within(reach).cells()}
 
     def cells_in(self, area: Area) -> Iterator[Cell]:
         """The cells of an area, as far as the sheet has values."""
-        rows = range(area.top, min(area.bottom + 1, len(self.rows)))
-        return product(rows, range(area.left, min(area.right + 1, self.width)))
+        return area.within(Area(0, 0, len(self.rows) - 1, self.width - 1)).cells()
 
     def span(self, cell: Cell) -> Area:
         """The merged range that a cell lies in, or the cell alone."""

@@ -11,6 +11,7 @@ from sectiongate.sources.numbers import decimal_marks
 from sectiongate.sources.workbook.contents import MAX_CELLS
 
 _PLAIN_NUMBER = re.compile("-?[0-9][0-9.,]*")
+_PARTED = re.compile(r"[0-9][;\t|]|[;\t|]-?[0-9]")
 _DOUBTFUL = re.compile(r"-?[1-9][0-9]{0,2}[.,][0-9]{3}(?![0-9]).*")
 _NUMBERING = re.compile(r"[1-9][0-9]?\.[0-9]{1,2}")
 _REVISION = re.compile(r"(?i)rev(?:ision)?\b|ver(?:sion)?\b|issue\b")
@@ -62,7 +63,10 @@ def _delimiter(text: str) -> str:
     lines = [re.sub(r'"[^"]*"', "", line) for line in islice(StringIO(text, newline=None), 200)]
 
     def merit(mark: str) -> tuple[int, float]:
-        parted = [line.split(mark) for line in lines if mark in line]
+        # Where another mark parts the figures, a comma between them is a decimal one.
+        parted = [
+            line.split(mark) for line in lines if mark in line and not (mark == "," and _PARTED.search(line))
+        ]
         numbers = sum(bool(_PLAIN_NUMBER.fullmatch(cell.strip())) for row in parted for cell in row)
         # Commas also turn up in titles and as decimal marks, so they count for half.
         return numbers, (len(parted) + 0.5) / 2 if mark == "," else len(parted)

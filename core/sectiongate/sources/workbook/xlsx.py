@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from functools import cached_property
 from html import unescape
 from io import BytesIO
-from itertools import product
 from xml.etree.ElementTree import Element, iterparse
 
 from sectiongate.contract.addresses import (
@@ -133,8 +132,7 @@ class Xlsx(Package):
             elif formula.get("t") == "array":
                 area = parse_area(formula.get("ref", cell_name(cell)))
                 if area.size <= MAX_ROWS:
-                    spilled = product(range(area.top, area.bottom + 1), range(area.left, area.right + 1))
-                    markup.spills |= dict.fromkeys(spilled, text)
+                    markup.spills |= dict.fromkeys(area.cells(), text)
 
     @cached_property
     def _awaits_calculation(self) -> bool:
