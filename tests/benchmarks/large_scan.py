@@ -1,21 +1,29 @@
-"""A large scan against a Pillow and OpenCV script: python -m tests.benchmarks.large_scan [MPX...]
+"""A large scan against a Pillow and OpenCV script: python -m tests.benchmarks.large_scan
 
-The script only scores the roles, on cropped masks, and saves an overlay. Each side runs in its own process.
-Peak memory comes from wait4, so this needs Linux.
+Both sides run as fresh processes. `check` also locks, judges, finds floors and blind spots and writes every
+report. The script only scores the roles, on cropped masks, and saves an overlay.
 """
 
 import json
-import os
-import subprocess
-import sys
 import tempfile
+from pathlib import Path
 
-import cv2
 import numpy as np
 import tomlkit
+from PIL import Image
 
+from tests.benchmarks.timing import cost, print_table
 from tests.checks.raster.drafting import Scan, draft, horseshoe
 
+# The last is as large as an A0 sheet at 600 dpi.
+SCANS = [
+    (5, "clean PNG"),
+    (50, "clean PNG"),
+    (50, "grainy PNG"),
+    (50, "grainy JPEG"),
+    (50, "1-bit TIFF"),
+    (558, "1-bit TIFF"),
+]
 PEER = """
 import json, tomllib
 import cv2, numpy as np
@@ -25,7 +33,7 @@ Image.MAX_IMAGE_PIXELS = None
 cv2.setNumThreads(1)
 drawing = tomllib.load(open("gate.toml", "rb"))["drawings"]["scan"]
 parts = json.load(open("model.json"))["frames"]["main"]["parts"]
-grey = np.asarray(Image.open("scan.png").convert("L"))
+grey = np.asarray(Image.open(drawing["image"]).convert("L"))
 anchors = (np.float32([anchor[key] for anchor in drawing["anchors"]]) for key in ("at", "pixel"))
 matrix = cv2.getAffineTransform(*anchors)
 overlay = cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR)
@@ -44,45 +52,45 @@ cv2.imwrite("overlay.png", overlay)
 """
 
 
-def write_project(folder, megapixels):
+def save(grey, form, stem, rng):
+    if form == "1-bit TIFF":
+        Image.fromarray(grey >= 180).save(path := stem.with_suffix(".tif"), compression="group4")
+        return path
+    if form.startswith("grainy"):
+        grey = np.minimum(grey, 238) + rng.integers(0, 8, grey.shape, np.uint8)
+    path = stem.with_suffix(".jpg" if form.endswith("JPEG") else ".png")
+    Image.fromarray(grey).save(path, compress_level=1, quality=85)
+    return path
+
+
+def write_project(folder, megapixels, form):
     rng = np.random.default_rng(1)
     section = horseshoe(rng)
     area_mm2 = np.ptp(np.concatenate(list(section.values())), axis=0).prod()
     drafted = draft(section, Scan(pen_px=6, leaders=10, mm_per_px=(area_mm2 / megapixels / 1e6) ** 0.5), rng)
-    cv2.imwrite(str(folder / "scan.png"), drafted.grey)
+    table = drafted.table | {"image": save(drafted.grey, form, folder / "scan", rng).name}
     parts = {name: [points.tolist()] for name, points in section.items()}
     snapshot = {"schema": 1, "units": "mm", "frames": {"main": {"parts": parts}}}
     (folder / "model.json").write_text(json.dumps(snapshot), encoding="utf-8")
     contract = {"schema": 1, "scope": "A large scan", "geometry": {"snapshot": "model.json"}}
     (folder / "gate.toml").write_text(
-        tomlkit.dumps(contract | {"drawings": {"scan": drafted.table}}), encoding="utf-8"
+        tomlkit.dumps(contract | {"drawings": {"scan": table}}), encoding="utf-8"
     )
 
 
-def cost(folder, *arguments):
-    """The least CPU time in seconds, and the peak memory in MB."""
-    usages = []
-    for _ in range(3):
-        process = subprocess.Popen([sys.executable, *arguments], cwd=folder, stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            raise SystemExit(f"{arguments[:2]} failed")
-        usages.append((usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024))
-    return min(usages)
+def row(megapixels, form):
+    with tempfile.TemporaryDirectory() as folder:
+        write_project(Path(folder), megapixels, form)
+        ours = cost("-m", "sectiongate", "check", folder=folder)
+        figures = [f"{megapixels} Mpx, {form}", f"{ours.wall_s:.2f}", f"{ours.peak_mb:.0f}"]
+        if megapixels > 100:
+            return [*figures, "not run", "", ""]
+        theirs = cost("-c", PEER, folder=folder)
+    return [*figures, f"{theirs.wall_s:.2f}", f"{theirs.peak_mb:.0f}", f"{theirs.wall_s / ours.wall_s:.1f}x"]
 
 
 def main():
-    print(f"{'Mpx':>5}{'check s':>10}{'MB':>7}{'script s':>10}{'MB':>7}{'ratio':>8}")
-    for megapixels in [int(word) for word in sys.argv[1:]] or [50]:
-        with tempfile.TemporaryDirectory() as folder:
-            # In a process of its own, since a child's peak memory starts from its parent's.
-            drafting = (
-                f"from tests.benchmarks.large_scan import *; write_project(Path({folder!r}), {megapixels})"
-            )
-            subprocess.run([sys.executable, "-c", drafting], check=True)
-            ours, theirs = cost(folder, "-m", "sectiongate", "check"), cost(folder, "-c", PEER)
-        costs = "".join(f"{seconds:>10.2f}{megabytes:>7.0f}" for seconds, megabytes in (ours, theirs))
-        print(f"{megapixels:>5}{costs}{theirs[0] / ours[0]:>7.1f}x")
+    print_table(["Scan", "check, s", "MB", "script, s", "MB", "Faster"], [row(*scan) for scan in SCANS])
 
 
 if __name__ == "__main__":

@@ -5,11 +5,13 @@ from sectiongate.codes.entry import Code
 CODES: dict[str, Code] = {
     "RASTER_MISMATCH": Code(
         "Too much of a part lies too far from its stroke in the drawing, or the stroke from the part.",
-        "Read the diagnosis on the verdict sheet, then correct the model or the cell that drives it.",
+        "Correct the model or the cell that drives it. If the picture shows that the role selects other ink "
+        "too, trace it more closely.",
     ),
     "RASTER_LOCAL_FAULT": Code(
         "A part follows its stroke except in one place: a dent, gap, spur, chord or end that stops short.",
-        "Look at the ringed place on the verdict sheet, and correct the model there.",
+        "Look at the ringed place in the picture, and correct the model there. If the ink is "
+        "another part's, trace the role more closely.",
     ),
     "RASTER_OVERHANG": Code(
         "A part carries on well past the end of its stroke.",
@@ -52,7 +54,7 @@ CODES: dict[str, Code] = {
     ),
     "DRAWING_BLIND_SPOT": Code(
         "The drawing has long strokes that no role claims, so the model was not compared with them.",
-        "Look at them on the verdict sheet. If one is a part of the section, model it and give it a role.",
+        "Look at them in the picture. If one is a part of the section, model it and give it a role.",
         blocking=False,
     ),
 }

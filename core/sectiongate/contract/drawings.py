@@ -1,5 +1,6 @@
 """[drawings]: which ink stands for which part."""
 
+import re
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
@@ -91,6 +92,11 @@ class Role(Terms, rename={"class_": "class"}):
             yield Reference("part", self.part)
 
 
+def _natural(name: str) -> tuple[str, str]:
+    """Puts bolt_2 before bolt_10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(9), name), name
+
+
 class Drawing(Terms):
     image: str
     frame: str | None = None
@@ -112,7 +118,7 @@ class Drawing(Terms):
         named = {
             name: msgspec.structs.replace(role, part=role.part or name) for name, role in self.roles.items()
         }
-        self.normalise("roles", dict(sorted(named.items())))
+        self.normalise("roles", {name: named[name] for name in sorted(named, key=_natural)})
         self.normalise("calibration", tuple(sorted(set(self.calibration))))
 
     def references(self) -> Iterator[Reference]:

@@ -7,7 +7,7 @@ from sectiongate.geometry.curves import Point
 
 Histogram = tuple[tuple[int, int], ...]  # (distance in px, pixels at that distance), ascending
 Pixel = tuple[int, int]
-FaultKind = Literal["dent", "chord", "gap", "spur", "short end", "stray piece"]
+FaultKind = Literal["dent", "chord", "gap", "spur", "short end", "stray piece", "missing piece"]
 Use = Literal["holdout", "authority_diff", "invalid", "calibration"]
 Method = Literal["two anchors", "affine", "exact"]
 

@@ -37,9 +37,9 @@ def percentile_breaches(role: RoleEvidence, policy: RasterPolicy) -> list[str]:
     breaches = []
     for direction, histogram in _directions(role).items():
         if (p95_px := percentile_px(histogram, 95)) > policy.p95_px:
-            breaches.append(f"{direction} p95 {p95_px:g} px")
+            breaches.append(f"95 % within {p95_px:g} px from {direction}")
         if (share := coverage(histogram, policy.coverage_within_px)) < policy.coverage_share:
-            breaches.append(f"{direction} coverage {int(100 * share)} %")
+            breaches.append(f"{int(100 * share)} % within {policy.coverage_within_px} px from {direction}")
     return breaches
 
 
@@ -79,7 +79,7 @@ def _told(
 
 
 def _directions(role: RoleEvidence) -> dict[str, Histogram]:
-    both = {"forward": role.forward, "reverse": role.reverse}
+    both = {"model to ink": role.forward, "ink to model": role.reverse}
     return {
         name: distances.histogram
         for name, distances in both.items()
@@ -101,19 +101,18 @@ def _long_overhangs(role: RoleEvidence, policy: RasterPolicy) -> list[Overhang]:
 
 
 def _distance_faults(base: Fault, role: RoleEvidence, policy: RasterPolicy) -> list[Fault]:
-    worst_px = _worst_px(role)
+    worst_px, diagnosed = _worst_px(role), replace(base, diagnosis=role.diagnosis)
     if breaches := percentile_breaches(role, policy):
         expected = (
-            f"p95 <= {policy.p95_px:g} px and {100 * policy.coverage_share:g} % "
+            f"95 % within {policy.p95_px:g} px and {100 * policy.coverage_share:g} % "
             f"within {policy.coverage_within_px} px, both ways"
         )
         told = f"does not match the drawing. {role.diagnosis}"
-        diagnosed = replace(base, diagnosis=role.diagnosis)
         return [_told(diagnosed, "RASTER_MISMATCH", told, expected, ", ".join(breaches), worst_px)]
     if worst_px > policy.worst_px:
         told = f"leaves the drawing locally. {role.diagnosis}"
-        expected = f"worst pixel <= {policy.worst_px:g} px"
-        return [_told(base, "RASTER_LOCAL_FAULT", told, expected, f"{worst_px} px", worst_px)]
+        expected = f"every pixel within {policy.worst_px:g} px"
+        return [_told(diagnosed, "RASTER_LOCAL_FAULT", told, expected, f"{worst_px} px", worst_px)]
     return []
 
 
@@ -123,7 +122,7 @@ def _overhang_faults(base: Fault, role: RoleEvidence, policy: RasterPolicy) -> l
             replace(base, at_mm=end.at_mm),
             "RASTER_OVERHANG",
             f"overhangs its stroke by {millimetres(end.length_mm)} at pixel {end.pixel}.",
-            f"<= {_overhang_limit_px(role, policy):.0f} px",
+            f"at most {_overhang_limit_px(role, policy):.0f} px",
             f"{end.length_px:g} px",
             end.length_px,
         )

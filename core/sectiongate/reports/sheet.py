@@ -16,11 +16,11 @@ from sectiongate.reports.words import headline, plural, tally, waiver_line
 
 _WIDTH, _MARGIN, _GAP = 1600, 40, 20
 _INNER = _WIDTH - 2 * _MARGIN
-_TITLE, _BOLD, _BODY = Style(30, bold=True), Style(17, bold=True), Style(17)
+_TITLE, _BOLD, _BODY, _SMALL = Style(30, bold=True), Style(17, bold=True), Style(17), Style(14)
 # A list on the sheet stops here and says how many more report.json holds.
 _MOST_LINES, _MOST_ROLES, _CLOSE_UPS = 12, 80, 4
 _FIGURES = ("pixels", "median", "p95", "max", "≤2", "≤4", "≤8")
-_FIGURE_EDGES = (66, 136, 184, 236, 284, 332, 380)
+_FIGURE_EDGES = (62, 138, 186, 236, 284, 332, 380)
 _RESULT_X, _FORWARD_X, _REVERSE_X, _FLOOR_X = 372, 490, 900, 1316
 
 Strips = Iterator[Canvas]
@@ -37,11 +37,11 @@ def render_sheet(report: Report, drawing: DrawingEvidence, overlay: Overlay) -> 
         *_introduction(report, drawing, failed),
         *_section("What to mend", _failing_lines(report, drawing), Colour.RED),
         *_pictures(drawing, overlay, failed),
-        *_close_ups(drawing, overlay),
+        *_close_ups(drawing, overlay, failed),
         *_table(drawing, passed),
         *_section("Noted, without blocking", _notes(report, drawing)),
-        *_section("Not checked", report.not_checked),
-        *_section("Terms", _terms(report, drawing, report.policy.raster)),
+        *_section("Not checked", (*drawing.not_checked, *report.not_checked), style=_SMALL),
+        *_section("Terms", _terms(report, drawing, report.policy.raster), style=_SMALL),
         Canvas(_WIDTH, _MARGIN),
     ]
     sheet = Canvas(_WIDTH, 0)
@@ -66,7 +66,7 @@ def _paragraph(text: str, style: Style = _BODY, colour: Colour = Colour.BLACK, m
     indent = 22 if mark else 0
     lines = list(wrapped(text[:2000], style, _INNER - indent))
     strip = Canvas(_WIDTH, len(lines) * style.line_px + 3)
-    strip.write(_MARGIN, 0, mark, _BOLD, colour)
+    strip.write(_MARGIN, 0, mark, style._replace(bold=True), colour)
     for number, line in enumerate(lines):
         strip.write(_MARGIN + indent, number * style.line_px, line, style, Colour.BLACK if mark else colour)
     return strip
@@ -79,13 +79,13 @@ def _heading(text: str, colour: Colour = Colour.BLACK) -> Canvas:
     return strip
 
 
-def _section(title: str, lines: Iterable[str], colour: Colour = Colour.BLACK) -> Strips:
+def _section(title: str, lines: Iterable[str], colour: Colour = Colour.BLACK, style: Style = _BODY) -> Strips:
     if lines := list(dict.fromkeys(lines)):
         yield _heading(title, colour)
         mark = "×" if colour == Colour.RED else "·"
-        yield from (_paragraph(line, colour=colour, mark=mark) for line in lines[:_MOST_LINES])
+        yield from (_paragraph(line, style, colour, mark) for line in lines[:_MOST_LINES])
         if len(lines) > _MOST_LINES:
-            yield _paragraph(f"And {len(lines) - _MOST_LINES} more, in report.json.", colour=Colour.GREY)
+            yield _paragraph(f"And {len(lines) - _MOST_LINES} more, in report.json.", style, Colour.GREY)
 
 
 def _introduction(report: Report, drawing: DrawingEvidence, failed: dict[str, bool]) -> Strips:
@@ -100,20 +100,26 @@ def _introduction(report: Report, drawing: DrawingEvidence, failed: dict[str, bo
 
 
 def _told_here(finding: Finding, drawing: DrawingEvidence) -> Iterator[str]:
-    """A finding's sentences about this sheet's frame. Its own message may be about another frame."""
+    """A finding's sentence about this sheet. Its own message may be about another frame or drawing."""
     for place in finding.places:
-        if place.frame == drawing.frame:
-            figures = (
-                f" Found {place.found}; expected {place.expected}." if place.found and place.expected else ""
-            )
-            yield f"{place.message or finding.message}{figures} {waiver_line(finding)} [{finding.code}]"
+        message = place.message or finding.message
+        if place.frame == drawing.frame and (
+            f'drawing "{drawing.name}"' in message or not finding.key.startswith("drawings")
+        ):
+            if place.found and place.expected and place.found not in message:
+                message += f" Found {place.found}; expected {place.expected}."
+            yield f"{message} {waiver_line(finding)} [{finding.code}]"
             return
 
 
 def _failing_lines(report: Report, drawing: DrawingEvidence) -> Iterator[str]:
     blocking = [finding for finding in report.findings if finding.blocking]
-    for finding in sorted(blocking, key=lambda finding: not finding.key.startswith("drawings")):
-        yield from list(_told_here(finding, drawing)) or [f"Elsewhere: {finding.message} [{finding.code}]"]
+    blocking.sort(key=lambda finding: not finding.key.startswith("drawings"))
+    told = [list(_told_here(finding, drawing)) for finding in blocking]
+    yield from (line for lines in told for line in lines)
+    for finding, lines in zip(blocking, told, strict=True):
+        if not lines:
+            yield f"Elsewhere: {finding.message} [{finding.code}]"
 
 
 def _notes(report: Report, drawing: DrawingEvidence) -> Iterator[str]:
@@ -134,7 +140,7 @@ def _pictures(drawing: DrawingEvidence, overlay: Overlay, failed: dict[str, bool
     pictures = [
         ("Source", [ink, ("anchors", Colour.AMBER, 0.0)], panels.source()),
         ("Model", [model, ("calibration, not scored", Colour.BLACK, 2.2)], panels.model()),
-        ("Overlay", [ink, model, ("local fault", Colour.RED, 0.0)], panels.both()),
+        ("Overlay", [ink, model, ("fault", Colour.RED, 0.0)], panels.both(failed)),
         ("Distance", [*bands, ("blind spot", Colour.VIOLET, 1.4)], panels.distances(failed)),
     ]
     for first in range(0, len(pictures), columns):
@@ -156,7 +162,7 @@ def _legend(strip: Canvas, x: int, entries: Sequence[tuple[str, Colour, float]])
         x = strip.write(x + 40, 18, words, _BODY, Colour.GREY)
 
 
-def _close_ups(drawing: DrawingEvidence, overlay: Overlay) -> Strips:
+def _close_ups(drawing: DrawingEvidence, overlay: Overlay, failed: dict[str, bool]) -> Strips:
     faults = [(number, fault) for number, role in enumerate(drawing.roles, 1) for fault in role.local_faults]
     if not faults:
         return
@@ -173,7 +179,7 @@ def _close_ups(drawing: DrawingEvidence, overlay: Overlay) -> Strips:
         )
         across = reach * width // height
         window = Window(x - across, y - reach, x + across, y + reach)
-        strip.paste(left, 0, Panels(drawing, overlay, window, (width, height)).both().tints)
+        strip.paste(left, 0, Panels(drawing, overlay, window, (width, height)).both(failed).tints)
         title = f"{number}: {fault.kind}, {millimetres(fault.distance_mm)} ({fault.distance_px} px)"
         place = f"({fault.at_mm[0]:.0f}, {fault.at_mm[1]:.0f}) mm, pixel ({x}, {y})"
         strip.write(left, height + 4, title, _BOLD)

@@ -8,7 +8,7 @@ from PIL import Image
 
 from sectiongate.checks.raster.overlay import Overlay
 from sectiongate.checks.raster.pixels import NO_PIXELS, Pixels, Points, Window, nearest_pixels, norms
-from sectiongate.evidence.drawings import DrawingEvidence, RoleEvidence
+from sectiongate.evidence.drawings import DrawingEvidence
 from sectiongate.reports.sheet_canvas import FULL, Canvas, Colour
 from sectiongate.reports.sheet_text import Coverage, Style, lettering
 
@@ -16,6 +16,9 @@ from sectiongate.reports.sheet_text import Coverage, Style, lettering
 BANDS = ((0, Colour.GREEN, 2.0), (2, Colour.AMBER, 4.0), (8, Colour.RED, 7.0))
 _TAG = Style(15, bold=True)
 _NOTE = Style(17)
+# Half a tag's size, the grid on which room is sought for it, and where it may stand from its stroke.
+_TAG_PX, _CELL_PX = np.array([20, 12]), 4
+_TAG_STEPS = np.array([(0, -26), (0, 26), (-32, 0), (32, 0), (-26, -22), (26, -22), (-26, 22), (26, 22)])
 
 
 class Panels:
@@ -46,11 +49,11 @@ class Panels:
         self._tag(canvas, {})
         return canvas
 
-    def both(self) -> Canvas:
+    def both(self, failed: Mapping[str, bool]) -> Canvas:
         canvas = self._ground(darkest=7)
         self._draw(canvas, (role.ink for role in self._overlay.roles.values()), 5.0, Colour.BLUE, tint=7)
         self._draw_model(canvas, 1.6)
-        self._ring_faults(canvas)
+        self._ring_faults(canvas, failed)
         return canvas
 
     def distances(self, failed: Mapping[str, bool]) -> Canvas:
@@ -64,7 +67,7 @@ class Panels:
         bands = np.searchsorted([band[0] for band in BANDS], distances, side="right") - 1
         for band, (_, colour, width_px) in enumerate(BANDS):
             self._draw(canvas, [pixels[bands == band]], width_px, colour)
-        self._ring_faults(canvas)
+        self._ring_faults(canvas, failed)
         self._tag(canvas, failed)
         return canvas
 
@@ -124,25 +127,61 @@ class Panels:
         flat = canvas.tints.ravel()
         flat[near] = flat[near] * np.uint8(4) + np.uint8(Colour.VIOLET)
 
-    def _ring_faults(self, canvas: Canvas) -> None:
-        for fault in (fault for role in self._drawing.roles for fault in role.local_faults):
-            radius_px = min(fault.radius_px * self.zoom + 12, min(self._size) / 2.5)
-            canvas.ring(self._at(np.array(fault.pixel)), radius_px, 2.6, Colour.RED)
+    def _ring_faults(self, canvas: Canvas, failed: Mapping[str, bool]) -> None:
+        for role in self._drawing.roles:
+            places = [(fault.pixel, fault.radius_px) for fault in role.local_faults]
+            if failed.get(role.name) and role.diagnosis.startswith("Overhanging"):
+                longest = max(role.overhangs, key=lambda end: end.length_px)
+                places.append((longest.pixel, round(longest.length_px)))
+            for pixel, radius_px in places:
+                ring_px = min(radius_px * self.zoom + 12, min(self._size) / 2.5)
+                canvas.ring(self._at(np.array(pixel)), ring_px, 2.6, Colour.RED)
 
     def _tag(self, canvas: Canvas, failed: Mapping[str, bool]) -> None:
-        """Each role's number in the table, beside its stroke and away from the middle."""
+        """Each role's number in the table, tied to its stroke."""
         for number, role in enumerate(self._drawing.roles, 1):
-            if (place := self._middle(role)) is not None:
-                outward = place - np.divide(self._size, 2)
+            if role.name in self._tag_places:
+                foot, centre = self._tag_places[role.name]
+                colour = Colour.RED if failed.get(role.name) else Colour.BLACK
                 text = f"{number} ×" if failed.get(role.name) else str(number)
-                extent = np.array(lettering(text, _TAG).shape[::-1])
-                corner = place + 22 * outward / max(1.0, float(norms(outward))) - extent / 2
-                left, top = corner.clip(2, self._size - extent - 2).astype(int).tolist()
-                canvas.write_white(
-                    left, top, text, _TAG, Colour.RED if failed.get(role.name) else Colour.BLACK
-                )
+                canvas.dots(np.linspace(foot, centre, 48), 1.2, colour)
+                left, top = (centre - np.array(lettering(text, _TAG).shape[::-1]) / 2).astype(int).tolist()
+                canvas.write_white(left, top, text, _TAG, colour)
 
-    def _middle(self, role: RoleEvidence) -> Points | None:
-        layers = self._overlay.roles[role.name]
-        points = layers.ink[:: len(layers.ink) // 500 | 1] if len(layers.ink) else layers.region
-        return self._at(points[norms(points - points.mean(axis=0)).argmin()]) if len(points) else None
+    @cached_property
+    def _tag_places(self) -> dict[str, tuple[Points, Points]]:
+        """A point of each stroke, and the place beside it that is clearest of lines and other tags."""
+        roles = self._overlay.roles
+        lines = {
+            name: self._at(role.ink[:: len(role.ink) // 200 | 1] if len(role.ink) else role.region)
+            for name, role in roles.items()
+        }
+        crowd = np.zeros(np.add(self._size, _CELL_PX) // _CELL_PX)
+        limits = np.array([_TAG_PX, self._size - _TAG_PX])
+
+        def occupy(points: Points, weight: float) -> None:
+            x, y = (points.clip(*limits) // _CELL_PX).astype(int).T[..., None, None]
+            across, down = (
+                np.arange(-reach, reach + 1) for reach in _TAG_PX // _CELL_PX * (1 + (weight > 1))
+            )
+            x, y = (x + across[:, None]).clip(0, len(crowd) - 1), (y + down).clip(0, crowd.shape[1] - 1)
+            crowd[x, y] = np.maximum(crowd[x, y], weight)
+
+        models = (self._at(role.model[:: len(role.model) // 200 | 1]) for role in roles.values())
+        occupy(np.concatenate([np.empty((0, 2)), *lines.values(), *models]), 1)
+        places = {}
+        for name, points in lines.items():
+            if len(points):
+                nearest_first = np.argsort(norms(points - points.mean(axis=0)), kind="stable")
+                feet = points[nearest_first[:: len(points) // 6 + 1]]
+                centres = (feet[:, None] + _TAG_STEPS).clip(*limits)
+                x, y = (centres // _CELL_PX).astype(int).transpose(2, 0, 1)
+                outward = (
+                    norms(centres - np.divide(self._size, 2))
+                    - norms(feet - np.divide(self._size, 2))[:, None]
+                )
+                costs = crowd[x, y] + 0.05 * np.arange(len(feet))[:, None] - 0.001 * outward
+                foot, step = np.unravel_index(costs.argmin(), costs.shape)
+                places[name] = feet[foot], centres[foot, step]
+                occupy(centres[foot, step][None], 4)
+        return places

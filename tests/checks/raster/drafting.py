@@ -141,20 +141,21 @@ def draft(section, scan, rng):
     turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
     linear = np.diag([-1 if scan.mirrored else 1, -scan.stretch]) @ turn / scan.mm_per_px
     everything = np.concatenate(list(section.values()))
+    (left, low), (right, high) = everything.min(axis=0) - 350, everything.max(axis=0) + 350
+    places = np.array([(left, low), (right, low), (right, high)]) * 0.6
     origin = 90 + rng.random(2) - (everything @ linear.T).min(axis=0)
+    origin -= np.minimum(0, (places @ linear.T + origin).min(axis=0) + 30).round()
 
     def to_px(points):
         return np.asarray(points) @ linear.T + origin
 
-    width, height = (to_px(everything).max(axis=0) + 90).astype(int)
+    width, height = np.maximum(to_px(everything).max(axis=0) + 90, to_px(places).max(axis=0) - 30).astype(int)
     grey = np.full((height, width), 255, np.uint8)
     lines = {name: to_px(points) for name, points in section.items()}
     for line in lines.values():
         for dash in _dashes(line, scan):
             ink_line(grey, dash, scan.pen_px, scan.smooth)
     grey = _scanned(_cluttered(grey, list(lines.values()), scan, rng), scan, rng)
-    (left, low), (right, high) = everything.min(axis=0) - 350, everything.max(axis=0) + 350
-    places = np.array([(left, low), (right, low), (right, high)]) * 0.6
     anchors = [{"pixel": to_px(at).round(1).tolist(), "at": at.tolist()} for at in places]
     roles = {name: _role(name, lines, scan, rng) for name in lines}
     return Drafted(grey, {"image": "scan.png", "anchors": anchors, "roles": roles}, to_px)

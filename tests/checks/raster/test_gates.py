@@ -1,6 +1,7 @@
 """Drawings in whole gates."""
 
 import json
+import re
 
 import ezdxf
 import numpy as np
@@ -46,10 +47,12 @@ def table(roles=(), without=(), **terms):
 def gate(tmp_path):
     """Checks {drawing: table} against {frame: lines}, on a scan of `inked`."""
 
-    def run(drawings=None, frames=None, inked=LINES, **terms):
+    def run(drawings=None, frames=None, inked=LINES, light=None, **terms):
         grey = np.full((400, 600), 255, np.uint8)
         for line in inked.values():
             ink_line(grey, to_px(line), 3)
+        for line in (light or {}).values():
+            ink_line(grey, to_px(line), 1, smooth=False)
         Image.fromarray(grey).save(tmp_path / "scan.png")
         frames = frames or {"main": LINES}
         parts = {
@@ -154,6 +157,26 @@ def test_a_long_unclaimed_stroke_is_listed_without_blocking(gate):
     assert noted(report) == {"DRAWING_BLIND_SPOT"}
     (spot,) = report.evidence.drawings[0].blind_spots
     assert (spot.length_mm, spot.at_mm[1]) == pytest.approx((3000, 500), abs=50)
+
+
+def test_hatching_is_no_blind_spot(gate):
+    hatch = {f"hatch{x}": [(x, 200), (x + 700, 900)] for x in range(-1700, 900, 300)}
+    assert noted(gate(inked=LINES | hatch)) == {"DRAWING_BLIND_SPOT"}
+    assert noted(gate(light=hatch)) == set()
+
+
+def test_parts_that_moved_together_are_one_thing_to_mend(gate):
+    report = gate(frames={"main": LINES | moved("left_shelf", dy=150) | moved("right_shelf", dy=150)})
+    first, second = (finding.diagnosis for finding in report.findings)
+    assert first == second
+    assert re.fullmatch(r"Shifted: the model lies 1[45]\d mm above its place.", first)
+    assert len(report.punch_list) == 1
+
+
+def test_roles_are_in_natural_order(gate):
+    lines = {f"b{number}": [(-1500, 150 * number), (1500, 150 * number)] for number in (10, 2, 1)}
+    report = gate({"sheet": table(roles={name: {"trace": to_px(line)} for name, line in lines.items()})})
+    assert [role.name for role in report.evidence.drawings[0].roles][:3] == ["b1", "b2", "b10"]
 
 
 class TestAPartOfSomeFramesOnly:

@@ -46,7 +46,7 @@ def test_each_local_fault_is_caught_named_and_placed(arch, fault):
 @pytest.mark.parametrize(
     ("model", "words"),
     [
-        (CROWN + np.array([120, -90]), r"Shifted: the model lies 1[12]\d mm right and [89]\d mm down"),
+        (CROWN + np.array([120, -90]), r"Shifted: the model lies 1[12]\d mm right of and [89]\d mm below"),
         (CROWN + np.array([3e6, 0]), r"Shifted: the model lies (30000|29999)\d\d mm right of"),
         (CROWN * 1.05, r"Wrong size: the model is (4\.[6-9]|5\.[0-4]) % too large"),
         (CROWN * (1.08, 1), r"Wrong size: the model is [45]\d\d mm too wide\."),

@@ -4,7 +4,16 @@ import numpy as np
 
 from sectiongate.checks.raster.calibration import Transform
 from sectiongate.checks.raster.overlay import Overlay, ink_counts
-from sectiongate.checks.raster.pixels import NO_PIXELS, Pixels, label_pieces, norms, piece_extents, pixels_of
+from sectiongate.checks.raster.pixels import (
+    NO_PIXELS,
+    Ints,
+    Mask,
+    Pixels,
+    label_pieces,
+    norms,
+    piece_extents,
+    pixels_of,
+)
 from sectiongate.checks.raster.skeleton import eroded
 from sectiongate.contract.drawings import RasterPolicy
 from sectiongate.evidence.drawings import BlindSpot
@@ -14,6 +23,8 @@ _CELLS = 500
 # A stroke is long when it reaches across this share of the view.
 _LONG_SHARE = 0.125
 _MOST = 20
+# Hatching is at least this many straight lines at one slant, lighter than this share of the scored pen.
+_FEWEST_HATCH_LINES, _LIGHT_SHARE = 5, 0.8
 
 
 def blind_spots(
@@ -33,11 +44,13 @@ def blind_spots(
     labels = label_pieces(cells)
     low, high = piece_extents(cells, labels)
     reaches_px = norms(high - low) * cell_px
-    long = reaches_px >= _LONG_SHARE * overlay.view.long_side
+    inks = np.bincount(labels, counts[cells[:, 1], cells[:, 0]])
+    light = inks * overlay.step**2 < _LIGHT_SHARE * pen_px * reaches_px
+    long = (reaches_px >= _LONG_SHARE * overlay.view.long_side) & ~_hatching(cells, labels, light)
     pixels = cells * cell_px + cell_px // 2 + corner
     spots = []
     # A section's own lines are drawn heavier than its dimensions, so weight counts as well as length.
-    weights = np.bincount(labels, counts[cells[:, 1], cells[:, 0]]) / np.bincount(labels)
+    weights = inks / np.bincount(labels)
     for label in np.argsort(-reaches_px * weights**2 * long, kind="stable")[: min(_MOST, long.sum())]:
         own = pixels[labels == label]
         middle = own[len(own) // 2]
@@ -48,3 +61,16 @@ def blind_spots(
         )
         spots.append(spot)
     return tuple(spots), pixels[long[labels]]
+
+
+def _hatching(cells: Pixels, labels: Ints, light: Mask) -> Mask:
+    """For each piece."""
+    sizes = np.bincount(labels)
+    x, y = (axis - (np.bincount(labels, axis) / sizes)[labels] for axis in cells.T)
+    xx, xy, yy = (np.bincount(labels, product) / sizes for product in (x * x, x * y, y * y))
+    straight = (xx + yy - np.hypot(xx - yy, 2 * xy) < 3) & (sizes >= 16)
+    slants = np.round(np.degrees(np.arctan2(2 * xy, xx - yy) / 2)).astype(np.int64) % 180
+    ruled = light & straight & (abs(slants % 90 - 45) < 38)
+    alike = np.convolve(np.bincount(slants[ruled], minlength=180), np.ones(5), "same")
+    hatched: Mask = ruled & (alike[slants] >= _FEWEST_HATCH_LINES)
+    return hatched

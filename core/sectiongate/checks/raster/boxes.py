@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sectiongate.checks.raster.clutter import hatching, heaviest_pen, run_outs, without_specks
-from sectiongate.checks.raster.joining import Line, join, over_dots, same_pen
+from sectiongate.checks.raster.clutter import enclosing, heaviest_pen, without_specks
+from sectiongate.checks.raster.joining import SAME_PEN, Line, join, over_dots, same_pen
+from sectiongate.checks.raster.lettering import without_lettering
 from sectiongate.checks.raster.nearest import PixelIndex
 from sectiongate.checks.raster.pixels import (
     Floats,
@@ -18,13 +19,17 @@ from sectiongate.checks.raster.pixels import (
     Mask,
     Points,
     Window,
+    clip_segments,
+    closest_points,
     keys_of,
     main_axes,
     nearest_pixels,
     norms,
     pixels_of,
+    segments_of,
     spans,
 )
+from sectiongate.checks.raster.ruled import Ruled, hatching, ruled_lines, wiped
 from sectiongate.checks.raster.skeleton import (
     CORNER_COSINE,
     Branch,
@@ -42,10 +47,14 @@ from sectiongate.contract.drawings import RasterPolicy
 _CONTEXT_PX = 24
 # A line is slight, like a letter or a tick, when it is under both of these; the share is of the main line.
 _SLIGHT_SHARE, _SLIGHT_PX = 0.25, 48
+# A box drawn by eye is up to this much wider and taller than its part.
+_LOOSE_PX = 64
 # What is kept must span this share of the box.
 _SPANNED_SHARE = 0.25
 # A pen wider than this is heavier than any speck.
 _HEAVY_PX = 4
+# In a box this small, pieces are too short to be joined by their direction.
+_SMALL_BOX_PX = 96
 
 
 class _Stretch(NamedTuple):
@@ -69,15 +78,22 @@ def read_box(grey: Grey, box: Window, policy: RasterPolicy) -> Stroke:
     fill = opened(ink, policy.widest_pen_px + 1)
     if 2 * np.count_nonzero(fill[inside]) > np.count_nonzero(ink[inside]):
         return Stroke(solid=True)
-    heavy, pen_px = heaviest_pen(ink & ~fill, region)
     # Thinning would make a loop of each pinhole that a scan leaves in a line.
-    heavy, dots = without_specks(~opened(~heavy, 2), region, pen_px > _HEAVY_PX, policy)
-    pieces, hatch_directions = _pieces(heavy, region, pen_px)
+    penned = ~opened(~without_lettering(ink & ~fill, region), 2)
+    ruled = ruled_lines(penned, split_at_corners(branches(thin(penned))))
+    if strays := _strays(ruled, penned, region):
+        # Words that those lines ran through are only now blots of their own.
+        penned = without_lettering(wiped(penned, strays), region)
+    heavy, pen_px = heaviest_pen(penned, region)
+    if region.long_side <= _SMALL_BOX_PX:
+        heavy = enclosing(heavy, region)
+    heavy, dots = without_specks(heavy, ink, region, pen_px > _HEAVY_PX, policy)
+    pieces = _pieces(heavy, pen_px)
     if pen_px > _HEAVY_PX:
         # No light line is left, except those that were drawn through the heavy pen's dots.
-        pieces = [Line(points, pen if pen > pen_px / 2 else pen_px) for points, pen in pieces]
-    joined = join(over_dots(_without_crossings(pieces, ink, region), dots, policy), policy)
-    lines = _select(list(_stretches(joined, region, policy)), hatch_directions, ink, region)
+        pieces = [Line(points, pen if pen > pen_px / 2 else pen_px) for points, pen, _ in pieces]
+    joined = join(over_dots(pieces, dots, policy), region, policy)
+    lines = _select(list(_stretches(joined, region, policy)), ruled, region)
     pen = round(max((line.pen_px for line in lines), default=0))
     drawn = [points for line in lines for points in _without_openings(line, ink, policy)]
     stroke = Stroke(tuple(_smoothed(points) + np.array([x, y]) for points in drawn), float(pen))
@@ -89,29 +105,30 @@ def read_box(grey: Grey, box: Window, policy: RasterPolicy) -> Stroke:
     return stroke
 
 
-def _pieces(ink: Mask, region: Window, pen_px: int) -> tuple[list[Line], list[Floats]]:
-    """The thinned ink between junctions, without hatching; and the directions of that hatching."""
+def _pieces(ink: Mask, pen_px: int) -> list[Line]:
+    """The thinned ink between junctions."""
     skeleton = thin(ink)
     if not len(middles := pixels_of(skeleton)):
-        return [], []
+        return []
     areas = np.bincount(PixelIndex(middles).nearest(pixels_of(ink))[1], minlength=len(middles))
     found = branches(skeleton)
     found = _erase(skeleton, found, _whiskers(found, pen_px))
-    hatched, hatch_directions = hatching(split_at_corners(found), region)
-    found = _erase(skeleton, found, hatched)
-    found = _erase(skeleton, found, _whiskers(found, pen_px))
     pieces, keys = [], keys_of(middles)
-    for pixels, joined in split_at_corners(found):
-        # Thinning bends a line as it nears a junction.
-        first, last = (pen_px // 2 + 1 if at_junction else 0 for at_junction in joined)
-        if len(kept := pixels[first : max(0, len(pixels) - last)]) >= 4:
+    for kept, _ in split_at_corners([_trimmed(branch, pen_px) for branch in found]):
+        if len(kept) >= 4:
             # The end pixels also take the ink of a cap or a junction, so they are left out.
             inner = kept[1:-1]
             length_px = (norms(kept[2:] - kept[:-2]) / 2).sum()
             pieces.append(
                 Line(kept.astype(float), areas[keys.searchsorted(keys_of(inner))].sum() / length_px)
             )
-    return pieces, hatch_directions
+    return pieces
+
+
+def _trimmed(branch: Branch, pen_px: int) -> Branch:
+    """Thinning bends a line as it nears a junction."""
+    first, last = (pen_px // 2 + 1 if at_junction else 0 for at_junction in branch.joined)
+    return branch._replace(pixels=branch.pixels[first : max(0, len(branch.pixels) - last)])
 
 
 def _erase(skeleton: Mask, found: list[Branch], unwanted: list[Branch]) -> list[Branch]:
@@ -129,37 +146,51 @@ def _whiskers(found: list[Branch], pen_px: int) -> list[Branch]:
     return [branch for branch in found if sum(branch.joined) == 1 and len(branch.pixels) <= pen_px + 3]
 
 
-def _without_crossings(pieces: list[Line], ink: Mask, region: Window) -> list[Line]:
-    """Drops the straight lines that go right through the box, before one can be joined to the part.
+def _strays(lines: list[Ruled], ink: Mask, region: Window) -> list[Ruled]:
+    """Hatching, and the straight lines that go right through the box.
 
-    One that runs the length of the box, or along its edge, may be the part itself.
+    One that fills the box, or runs along its edge, may be the part itself.
     """
-    frame = region.grown(_CONTEXT_PX // 2).within(Window(0, 0, *ink.shape[::-1]))
+    frame = region.grown(min(_CONTEXT_PX // 2, region.long_side // 24 - 2)).within(Window.of_image(ink))
 
-    def crosses(points: Points) -> bool:
-        if len(points) < _CONTEXT_PX / 2 or not _is_straight(points) or not frame.holds(points.mean(axis=0)):
+    def crosses(line: Ruled) -> bool:
+        if frame.holds(line.ends).any():
             return False
-        exits = np.array(run_outs(points, ink, frame))
-        if len(exits) < 2 or np.ptp(exits, axis=0).max() >= 0.9 * frame.long_side:
-            return False
-        return not _along_edge(np.linspace(exits[0], exits[1], 16), region)
+        return not any(
+            _fills(np.ptp(ends, axis=0), region) for ends in clip_segments(line.ends[None], region)
+        )
 
-    kept = [piece for piece in pieces if not crosses(piece.points)]
-    return kept if sum(len(piece.points) for piece in kept) >= _SPANNED_SHARE * region.long_side else pieces
+    def is_side(line: Ruled) -> bool:
+        inside = clip_segments(line.ends[None], region)
+        return any(_along_edge(np.linspace(start, end, 16), region) for start, end in inside)
+
+    hatched = [line for line in hatching(lines, ink, region) if not is_side(line)]
+    crossing = [line for line in lines if crosses(line) and not is_side(line)]
+    left = pixels_of(region.cut(wiped(ink, hatched + crossing)))
+    if len(left) and Window.around(left).long_side >= _SPANNED_SHARE * region.long_side:
+        return hatched + crossing
+    return hatched
+
+
+def _fills(size: Floats, region: Window) -> bool:
+    """Whether a line of this width and height is what the box was drawn round."""
+    box_size = np.subtract(region[2:], region[:2])
+    loose_px = min(_LOOSE_PX, region.long_side / 2)
+    return bool(size.max() >= 0.8 * region.long_side and (box_size - size <= loose_px).all())
 
 
 def _along_edge(points: Points, region: Window) -> bool:
     """A box is drawn round its part, so such a line is a side of it, even if a dimension line produces it."""
-    thickness_px, length_px = sorted(np.ptp(points, axis=0))
+    size = np.ptp(points, axis=0)
+    edge_px = np.subtract(region[2:], region[:2])[size.argmax()]
+    long = size.max() > max(_SLIGHT_PX, min(region.long_side / 8, 0.6 * edge_px))
     inward = region.grown(-_CONTEXT_PX // 2).holds(points).any()
-    return bool(
-        thickness_px < 0.06 * length_px and length_px > max(_SLIGHT_PX, region.long_side / 8) and not inward
-    )
+    return bool(long and size.min() < 0.06 * size.max() + 2 and not inward)
 
 
 def _stretches(lines: list[Line], region: Window, policy: RasterPolicy) -> Iterator[_Stretch]:
     outside = region.grown(_CONTEXT_PX // 3)
-    for points, pen_px in lines:
+    for points, pen_px, _ in lines:
         stays = bool(outside.holds(points).all())
         for start, end in zip(*spans(region.holds(points)), strict=True):
             first = start + _leaving_px(points, start, end, policy) if start else 0
@@ -181,9 +212,7 @@ def _leaving_px(line: Points, start: int, end: int, policy: RasterPolicy) -> int
     return min(2 * policy.box_margin_px, (end - start) // 4)
 
 
-def _select(
-    found: list[_Stretch], hatch_directions: list[Floats], ink: Mask, region: Window
-) -> list[_Stretch]:
+def _select(found: list[_Stretch], ruled: list[Ruled], region: Window) -> list[_Stretch]:
     if not found:
         return []
     box_size = np.subtract(region[2:], region[:2])
@@ -194,17 +223,27 @@ def _select(
 
     main = max(found, key=merit)
     slight_px = min(_SLIGHT_PX, _SLIGHT_SHARE * main.size.max())
-    outside = region.grown(_CONTEXT_PX // 3).within(Window(0, 0, *ink.shape[::-1]).grown(-1))
+    # A closed line that fills the box lacks no side.
+    whole = _fills(main.size, region) and norms(main.points[0] - main.points[-1]) < _CONTEXT_PX / 2
+    leaving = segments_of(
+        line.ends for line in ruled if not region.grown(_CONTEXT_PX // 3).holds(line.ends).all()
+    )
+
+    def runs_out(points: Points) -> bool:
+        samples = points[:: len(points) // 16 + 1]
+        return bool(len(leaving) and np.mean(norms(closest_points(samples, leaving)[0] - samples) <= 2) > 0.8)
 
     def belongs(points: Points, pen_px: float, size: Floats, stays: bool) -> bool:
-        if size.max() < slight_px or same_pen(min(pen_px, main.pen_px), main.pen_px) < 0.7:
+        if size.max() < slight_px or same_pen(min(pen_px, main.pen_px), main.pen_px) < SAME_PEN:
             return False
         if not _is_straight(points):
+            apart = norms(points[[0, -1], None] - main.points).min() > _CONTEXT_PX / 2
+            if apart and not stays and _fills(main.size, region) and size.max() < region.long_side / 2:
+                # A neighbour that clips a corner of the box.
+                return False
             # A leader with an elbow is straight in at least one half.
             return stays or not any(_is_straight(half) for half in np.array_split(points, 2))
-        if any(abs((main_axes(points)[1] * along).sum()) < 0.05 for along in hatch_directions):
-            return False
-        return _along_edge(points, region) or (stays and not run_outs(points, ink, outside))
+        return (_along_edge(points, region) and not whole) or (stays and not runs_out(points))
 
     kept = [line for line in found if line is main or belongs(*line)]
     spanned_px = Window.around(np.concatenate([line.points for line in kept])).long_side

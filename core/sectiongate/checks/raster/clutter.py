@@ -1,4 +1,4 @@
-"""Takes lighter lines, speckle and hatching out of a box's ink, and joins the dots of dotted lines."""
+"""Takes lighter lines and speckle out of a box's ink, and joins the dots of dotted lines."""
 
 import numpy as np
 
@@ -12,22 +12,22 @@ from sectiongate.checks.raster.pixels import (
     Window,
     draw,
     label_pieces,
-    main_axes,
     near_pairs,
     nearest_pixels,
     norms,
     piece_extents,
     pixels_of,
 )
-from sectiongate.checks.raster.skeleton import Branch, opened
+from sectiongate.checks.raster.skeleton import opened
 from sectiongate.contract.drawings import RasterPolicy
 
 # This many dots, evenly spaced in a row, do not happen by chance in speckle.
 _DOTS_IN_A_ROW = 6
-_DOT_PX = 12
+_DOT_PX, _DASH_PX = 12, 7
 _SPECK_PX = 5
+# The pen, the margin and a loose hand, on both sides.
+_OUTLINE_SLACK_PX = 30
 _WIDEST_DOT_SPACING_PX = 48
-_FEWEST_HATCH_LINES = 4
 
 
 def heaviest_pen(ink: Mask, box: Window) -> tuple[Mask, int]:
@@ -38,7 +38,7 @@ def heaviest_pen(ink: Mask, box: Window) -> tuple[Mask, int]:
     for side in (3, 4, 5, 6, 8, 12):
         heavy = opened(lines, side)[box.top : box.bottom, box.left : box.right]
         spanned = max(heavy.any(axis=0).sum(), heavy.any(axis=1).sum()) / box.long_side
-        if spanned < 0.3:
+        if spanned < min(0.9, max(0.3, 4 * side / box.long_side)):
             break
         # Hairlines hold a small square wherever they cross, so a light pen must span more to be believed.
         if side > 4 or spanned >= 0.6:
@@ -47,7 +47,22 @@ def heaviest_pen(ink: Mask, box: Window) -> tuple[Mask, int]:
     return (opened(ink, round(0.6 * pen_px)) if pen_px > 1 else ink), pen_px
 
 
-def without_specks(ink: Mask, box: Window, heavy: bool, policy: RasterPolicy) -> tuple[Mask, Points]:
+def enclosing(ink: Mask, box: Window) -> Mask:
+    """The closed outline that fills the box, without the lines that touch it; or else all of `ink`."""
+    paper, labels, low, high = _blots(~ink)
+    holes = paper[(box.holds(low) & box.holds(high))[labels]]
+    if not len(holes) or (np.subtract(box[2:], box[:2]) - np.ptp(holes, axis=0) > _OUTLINE_SLACK_PX).any():
+        return ink
+    pixels = pixels_of(ink)
+    depths = norms(pixels - holes[PixelIndex(holes).nearest(pixels)[1]])
+    # The outline ends at the depth where its rings of pixels thin out.
+    rings = np.bincount(np.ceil(depths - 0.4).astype(np.int64))[1:]
+    return _without(ink, pixels[depths > np.argmax(np.append(rings, 0) < 0.5 * rings[0]) + 0.5])
+
+
+def without_specks(
+    ink: Mask, drawn: Mask, box: Window, heavy: bool, policy: RasterPolicy
+) -> tuple[Mask, Points]:
     """Drops every small blot, and draws a line through those that stand evenly in a row.
 
     Also gives the blots that are on no such line, but are dots and not speckle: those of a heavy pen, or the
@@ -57,9 +72,17 @@ def without_specks(ink: Mask, box: Window, heavy: bool, policy: RasterPolicy) ->
     areas, sizes = np.bincount(labels), (high - low).max(axis=1) + 1
     round_dot = (sizes <= policy.widest_pen_px) & (areas > 0.55 * sizes**2)
     small = (round_dot | (sizes <= _DOT_PX)) & (sizes < box.long_side / 5)
+    dashes = (sizes >= _DASH_PX) & (((high - low + 1) ** 2).sum(axis=1) > 2.6 * areas)
+    if dashes.sum() >= max(_DOTS_IN_A_ROW, len(areas) / 5):
+        # Too many to be specks that touch. A short dash has a direction, and is joined by it.
+        small &= ~dashes
     kept = _without(ink, pixels[small[labels]])
     middles = (low + high) / 2
-    segments = _dotted_lines(middles[small], np.sqrt(areas[small]), kept)
+    lines, widths = _without(drawn, pixels[small[labels]]), np.sqrt(areas)
+    # Dots that are heavier than the speckle are sought again without it, where they have more room.
+    large = small & (widths > 0.7 * np.sort(widths[small])[-_DOTS_IN_A_ROW:].min(initial=np.inf))
+    groups = [small, large] if 0 < large.sum() < 0.8 * small.sum() else [small]
+    segments = np.concatenate([_dotted_lines(middles[dots], widths[dots], lines) for dots in groups])
     x, y = draw(segments).T
     kept[y, x] = True
     x, y = nearest_pixels(middles).T
@@ -115,64 +138,3 @@ def _dotted_lines(dots: Points, widths: Floats, lines: Mask) -> Floats:
     np.minimum.at(shortest, ends, lengths.repeat(2))
     closest: Floats = steps[lengths < 1.6 * shortest[ends].reshape(-1, 2).max(axis=1)]
     return closest
-
-
-def hatching(branches: list[Branch], frame: Window) -> tuple[list[Branch], list[Floats]]:
-    """The straight branches in a family of evenly spaced parallel lines, and each family's direction.
-
-    A line that stands alone inside `frame` is never hatching, so a row of bolts is kept.
-    """
-    long = [branch for branch in branches if len(branch.pixels) >= 8]
-    ends = np.array([branch.pixels[[0, -1]] for branch in long], float).reshape(-1, 2)
-    alone = frame.holds(ends)
-    alone[np.concatenate(near_pairs(ends, _DOT_PX))] = False
-    straight = [
-        branch
-        for branch, is_alone in zip(long, alone[::2] & alone[1::2], strict=True)
-        if not is_alone and _bow_px(branch.pixels) <= 2
-    ]
-    if len(straight) < _FEWEST_HATCH_LINES:
-        return [], []
-    along = np.array([main_axes(branch.pixels)[0] for branch in straight])
-    middles = np.array([branch.pixels.mean(axis=0) for branch in straight])
-    lengths = np.array([len(branch.pixels) for branch in straight])
-    unsorted, hatched = np.ones(len(straight), bool), np.zeros(len(straight), bool)
-    directions = []
-    # Longest first, since a long branch gives its family's direction best.
-    for leader in np.argsort(-lengths, kind="stable")[:64]:
-        if unsorted[leader]:
-            family = abs((along * along[leader, ::-1] * (-1, 1)).sum(axis=1)) <= 0.02 + 1.5 / lengths
-            signed = along[family] * np.sign((along[family] * along[leader]).sum(axis=1))[:, None]
-            direction = np.average(signed, axis=0, weights=lengths[family] ** 2)
-            across = direction[::-1] * (-1, 1)
-            unsorted &= ~family
-            spacings = np.diff(np.sort((middles[family] * across).sum(axis=1)))
-            spacings = spacings[spacings > 3]
-            if len(spacings) >= _FEWEST_HATCH_LINES - 1:
-                even = (abs(spacings - np.median(spacings)) <= 2).sum()
-                if even >= max(_FEWEST_HATCH_LINES - 1, len(spacings) / 2):
-                    hatched |= family
-                    directions.append(direction)
-    return [branch for branch, is_hatched in zip(straight, hatched, strict=True) if is_hatched], directions
-
-
-def run_outs(line: Points, ink: Mask, frame: Window) -> list[Points]:
-    """Where unbroken ink, carrying a straight line on from either end, leaves the frame."""
-    (along, across), middle = main_axes(line), line.mean(axis=0)
-    # The direction of a short line is uncertain, so a narrow fan is tried.
-    leans = np.linspace(-1.5, 1.5, 7)[:, None] / len(line) * across
-    exits = []
-    for way in (along, -along):
-        ray = middle + np.arange(0, 1.5 * frame.long_side, 3)[:, None] * way
-        steps = 3.0 * np.arange(frame.holds(ray).sum())
-        fan = middle + steps[:, None, None, None] * (way + leans)[:, None] + across * [[-1], [0], [1]]
-        x, y = nearest_pixels(fan).clip(0, np.subtract(ink.shape[::-1], 1)).T
-        if len(steps) and ink[y, x].any(axis=0).mean(axis=1).max() > 0.97:
-            exits.append(middle + steps[-1] * way)
-    return exits
-
-
-def _bow_px(line: Points | Pixels) -> float:
-    """How far it strays from the straight line between its ends."""
-    (x, y), (dx, dy) = (line - line[0]).T, line[-1] - line[0]
-    return float(abs(x * dy - y * dx).max() / max(1.0, (dx * dx + dy * dy) ** 0.5))

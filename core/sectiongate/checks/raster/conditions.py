@@ -37,7 +37,7 @@ def calibration_faults(
             message=f'Calibration part "{part}" of drawing "{name}" {told}.',
             parts=(part,),
             frame=frame,
-            expected=f"<= {policy.through_anchor_px:g} px",
+            expected=f"at most {policy.through_anchor_px:g} px",
             found="" if miss_px is None else f"{miss_px:.1f} px",
             size=None if miss_px is None else round(miss_px, 1),
         )
@@ -45,13 +45,13 @@ def calibration_faults(
 
 def shared_px(ink: Ink, other: Ink) -> float:
     """The length of `ink` that lies on `other`."""
-    pixels = ink.line.pixels
-    near = pixels[Window.around(other.line.pixels).grown(_SAME_LINE_PX).holds(pixels)]
+    pixels = ink.pixels
+    near = pixels[Window.around(other.pixels).grown(_SAME_LINE_PX).holds(pixels)]
     return float((other.line.distances(near) <= _SAME_LINE_PX).sum() / 2) if len(near) else 0.0
 
 
 def length_px(ink: Ink) -> float:
-    return len(ink.line.pixels) / 2
+    return len(ink.pixels) / 2
 
 
 def is_drawn(placed: Placed, grey: Grey, policy: RasterPolicy) -> bool:

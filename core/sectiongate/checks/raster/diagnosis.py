@@ -36,6 +36,7 @@ _LOCAL_WORDS = {
     "spur": "A spur of {}",
     "short end": "Incomplete: an end stops {} short",
     "stray piece": "A stray piece, {} from the stroke,",
+    "missing piece": "Incomplete: a stroke that is not modelled, {} from the model,",
 }
 
 
@@ -108,9 +109,10 @@ def _shift_or_size(specimens: Sequence[Specimen], centring: Floats, size_mm: Flo
     if best is None:
         return ""
     if (best.scale == 1).all():
-        ways = zip(-best.shift, (("right", "left"), ("up", "down")), strict=True)
-        moves = [f"{millimetres(abs(mm))} {way[int(mm < 0)]}" for mm, way in ways if abs(mm) > mm_per_px]
-        return f"Shifted: the model lies {' and '.join(moves)} of its place." if moves else ""
+        ways = zip(-best.shift, (("right of", "left of"), ("above", "below")), strict=True)
+        least_mm = max(mm_per_px, min(limit_mm, abs(best.shift).max() / 8))
+        moves = [f"{millimetres(abs(mm))} {way[int(mm < 0)]}" for mm, way in ways if abs(mm) > least_mm]
+        return f"Shifted: the model lies {' and '.join(moves)} its place." if moves else ""
     growths = 1 / best.scale - 1
     if growths[0] == growths[1]:
         words = "large" if growths[0] > 0 else "small"

@@ -67,5 +67,8 @@ def _kind(match: Match, side: Side, stretch: Pixels, worst: int, policy: RasterP
         return "chord" if width <= 3 and length > 4 * policy.worst_px else "dent"
     if side is match.forward:
         return "spur" if side.distances[norms(side.pixels - across) <= 8].size else "stray piece"
+    pieces = label_pieces(side.pixels)
+    if side.distances[pieces == pieces[worst]].min() > policy.coverage_within_px:
+        return "missing piece"
     at_end = any(norms(stretch - end).min() <= policy.coverage_within_px for end in match.ink.ends)
     return "short end" if at_end else "gap"

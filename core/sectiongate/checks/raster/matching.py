@@ -21,9 +21,10 @@ _UNCLAIMING_PX = 8
 
 
 class Ink(NamedTuple):
-    """A role's stroke, as far as it is scored. It has at least one pixel."""
+    """A role's stroke."""
 
-    line: PixelIndex
+    pixels: Pixels  # those that are scored, at least one
+    line: PixelIndex  # with those at the anchors too, or what lies beside a disc would seem far from it
     ends: Points
     partial: bool
 
@@ -65,20 +66,17 @@ def match_part(placed: Placed, inks: Sequence[Ink], anchors: Points, policy: Ras
     scorable = outside_discs(pixels, anchors, policy.anchor_disc_px)
     if not scorable.any():
         return []
-    model = placed.index if scorable.all() else PixelIndex(pixels[scorable])
-    reverses = [model.nearest(ink.line.pixels) for ink in inks]
+    model = placed.index
+    reverses = [model.nearest(ink.pixels) for ink in inks]
     labels, cuts = _cut(placed, inks)
     sizes = np.bincount(labels)
     owned = np.array(
-        [
-            _claims(ink, labels[scorable][nearest], sizes)
-            for ink, (_, nearest) in zip(inks, reverses, strict=True)
-        ]
+        [_claims(ink, labels[nearest], sizes) for ink, (_, nearest) in zip(inks, reverses, strict=True)]
     )
     overhangs = _share_out(pixels, labels, cuts, owned, inks, policy)
     forwards = _forward(pixels, [scorable & pieces[labels] for pieces in owned], scorable, inks, policy)
     return [
-        Match(forward, Side(ink.line.pixels, distances, model.pixels[nearest]), ends, ink, model)
+        Match(forward, Side(ink.pixels, distances, model.pixels[nearest]), ends, ink, model)
         for ink, forward, (distances, nearest), ends in zip(inks, forwards, reverses, overhangs, strict=True)
     ]
 
@@ -101,7 +99,7 @@ def _cut(placed: Placed, inks: Sequence[Ink]) -> tuple[Ints, list[_Cut]]:
 
 def _claims(ink: Ink, nearest_pieces: Ints, sizes: Ints) -> Mask:
     """The pieces that run along this stroke."""
-    inner = outside_discs(ink.line.pixels, ink.ends, _UNCLAIMING_PX)
+    inner = outside_discs(ink.pixels, ink.ends, _UNCLAIMING_PX)
     votes = np.bincount(nearest_pieces[inner] if inner.any() else nearest_pieces, minlength=len(sizes))
     votes[0] = 0
     claimed: Mask = (votes > 0) & ((4 * votes >= sizes) | (4 * votes >= votes.max()))

@@ -186,7 +186,7 @@ def _with_source_hashes(roles: dict[str, RoleEvidence], page: Page, sheet: Sheet
                 and shared_px(ink, page.inks[other]) >= _SAME_STROKE_SHARE * length_px(ink)
             )
             # The image's hash is part of it, since sound geometry may match its stroke pixel for pixel.
-            hashes[name] = next(twins, hash_value([sheet.content_hash, hash_pixels(ink.line.pixels)]))
+            hashes[name] = next(twins, hash_value([sheet.content_hash, hash_pixels(ink.pixels)]))
         yield replace(role, source_hash=hashes.get(name, ""))
 
 
@@ -214,7 +214,7 @@ def _overlay(
 ) -> Overlay:
     layers, none = {}, NO_PIXELS[:, 0]
     for name, role in drawing.roles.items():
-        ink = page.inks[name].line.pixels if name in page.inks else NO_PIXELS
+        ink = page.inks[name].pixels if name in page.inks else NO_PIXELS
         if match := matches.get(name):
             layers[name] = RoleLayers(region_of(role), ink, match.reverse.distances, *match.forward[:2])
         else:
@@ -236,7 +236,7 @@ def _among(
     same_pixels = [other for other in group if other is one or one.page.calibration.method != "exact"]
     claimed: list[Pixels] = [NO_PIXELS]
     for other in same_pixels:
-        claimed += [ink.line.pixels for ink in other.page.inks.values()]
+        claimed += [ink.pixels for ink in other.page.inks.values()]
         claimed += [other.overlay.parts.get(part, NO_PIXELS) for part in other.table.drawing.calibration]
     pen_px = max((stroke.pen_px for stroke in one.page.strokes.values()), default=1)
     spots, unclaimed = blind_spots(one.overlay, np.concatenate(claimed), pen_px, one.page.transform, _RASTER)

@@ -49,8 +49,8 @@ def prepare_page(sheet: Sheet, drawing: Drawing, policy: RasterPolicy, where: st
             problem = "only a DXF drawing has layers, blocks and windows."
             raise GateError(f"{where}.roles.{name}", problem, "Use a trace or a box.")
         strokes[name], pixels = stroke, stroke.pixels()
-        if len(pixels := pixels[outside_discs(pixels, anchors, policy.anchor_disc_px)]):
-            inks[name] = Ink(PixelIndex(pixels), stroke.free_ends(), role.partial)
+        if len(scored := pixels[outside_discs(pixels, anchors, policy.anchor_disc_px)]):
+            inks[name] = Ink(scored, PixelIndex(pixels), stroke.free_ends(), role.partial)
     return Page(extent, calibration, transform, anchors, strokes, inks)
 
 

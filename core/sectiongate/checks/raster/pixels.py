@@ -1,7 +1,7 @@
 """Sets of pixels held as coordinates, so that work follows the ink and not the paper."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ Grey = NDArray[np.uint8]
 Pixels = Ints
 # Rows of (x, y) in fractions of a pixel; whole numbers are pixel centres.
 Points = Floats
+Image = TypeVar("Image", Grey, Mask)
 
 # Coordinates stay within this of zero, which leaves room to pack them into one integer.
 REACH_PX = 2**17
@@ -35,7 +36,7 @@ class Window(NamedTuple):
         return cls(int(left), int(top), int(right), int(bottom))
 
     @classmethod
-    def of_image(cls, grey: Grey) -> "Window":
+    def of_image(cls, grey: Grey | Mask) -> "Window":
         return cls(0, 0, grey.shape[1], grey.shape[0])
 
     @property
@@ -56,7 +57,7 @@ class Window(NamedTuple):
         inside: Mask = (x >= self.left) & (x <= self.right - 1) & (y >= self.top) & (y <= self.bottom - 1)
         return inside
 
-    def cut(self, grey: Grey) -> Grey:
+    def cut(self, grey: Image) -> Image:
         return grey[self.top : self.bottom, self.left : self.right]
 
 

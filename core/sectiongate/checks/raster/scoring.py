@@ -62,7 +62,7 @@ def _unmeasured(
     middles = {
         name: page.transform.to_mm(points.mean(axis=0))[0]
         for name, role in drawing.roles.items()
-        if len(points := page.inks[name].line.pixels if name in page.inks else region_of(role))
+        if len(points := page.inks[name].pixels if name in page.inks else region_of(role))
     }
     low, high = min(middles.values(), default=0), max(middles.values(), default=0)
     # The axis is x = 0, unless the section is drawn far from it, as in survey coordinates.

@@ -1,6 +1,7 @@
 """Ink thinned to lines one pixel wide, and cut into branches where they meet."""
 
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -38,6 +39,7 @@ def split_at_corners(found: list[Branch]) -> list[Branch]:
             int(start + cosines[start:end].argmin())
             for start, end in zip(*spans(cosines < CORNER_COSINE), strict=True)
         ]
+        corners = [here for before, here in pairwise([0, *corners]) if here - before >= _TURN_PX]
         legs = np.split(pixels, corners)
         split += [Branch(leg, (first or n > 0, last or n < len(corners))) for n, leg in enumerate(legs)]
     return split

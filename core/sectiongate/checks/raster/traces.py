@@ -10,7 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from sectiongate.checks.raster.bowing import bowed
 from sectiongate.checks.raster.pixels import Floats, Grey, Ints, Mask, Points, norms, spans, spread
+from sectiongate.checks.raster.skeleton import opened
 from sectiongate.checks.raster.strokes import Stroke
 from sectiongate.contract.drawings import RasterPolicy
 
@@ -26,6 +28,7 @@ _FEWEST_DOTS = 5
 _DASHED_SHARE = 0.08
 _HOLLOW_PX = 2
 _SPECK_PX = 5
+_HEAVY_DOT_PX = 4
 # Specks do not make a run of ink this long.
 _DASH_PX = 24
 # Heavy pens have long dashes.
@@ -45,17 +48,32 @@ class _Marks(NamedTuple):
 
 def follow_trace(grey: Grey, trace: Points, policy: RasterPolicy) -> Stroke:
     """No lines unless a stroke runs along at least the locked share of the trace."""
+    stroke = _follow(grey, trace, policy)
+    if stroke.solid or (arcs := bowed(grey, trace, stroke, policy)) is None:
+        return stroke
+    return max(stroke, _follow(grey, arcs, policy), key=lambda found: found.length_px)
+
+
+def _follow(grey: Grey, trace: Points, policy: RasterPolicy) -> Stroke:
     places, normals = _stations(trace)
     reach = policy.corridor_px + policy.widest_pen_px + 1
     strip = _unroll(grey, places, normals, reach, policy.ink_below_grey)
+    if stroke := _read_strip(strip, places, normals, policy):
+        return stroke
+    # Heavy dots may stand out only once the lighter lines among them are gone.
+    solid = bool(strip[:, reach].mean() > 0.5 and strip.mean() > 0.5)
+    return _read_strip(opened(strip, _HEAVY_DOT_PX), places, normals, policy) or Stroke(solid=solid)
+
+
+def _read_strip(strip: Mask, places: Points, normals: Points, policy: RasterPolicy) -> Stroke | None:
+    reach = strip.shape[1] // 2
     marks, filled = _marks(strip, reach, policy)
-    nothing = Stroke(solid=bool(strip[:, reach].mean() > 0.5 and strip.mean() > 0.5))
     if not len(marks.stations):
-        return nothing
-    path = _best_path(marks, len(strip), reach)
+        return None
+    path = _best_path(marks, len(strip), reach, policy.corridor_px)
     marks = marks.where(abs(marks.lanes - path[marks.stations]) <= 2)
     if not len(marks.stations):
-        return nothing
+        return None
     pen_px = float(np.median(marks.widths))
     if filled:
         inked = np.bincount(marks.stations, minlength=len(strip)) > 0
@@ -64,10 +82,10 @@ def follow_trace(grey: Grey, trace: Points, policy: RasterPolicy) -> Stroke:
     drawn = bridged(inked, pen_px, policy)
     marks = marks.where(inked[marks.stations])
     if drawn.mean() < policy.inked_trace_share or not len(marks.stations):
-        return nothing
+        return None
     starts, ends = spans(drawn)
     if not _is_penned(inked[starts[0] : ends[-1]], pen_px, policy):
-        return nothing
+        return None
     centres = places + normals * (_centre_lanes(marks, len(strip)) - reach)[:, None]
     # Every third station is enough to draw from.
     lines = [
@@ -120,15 +138,17 @@ def _marks(strip: Mask, reach: int, policy: RasterPolicy) -> tuple[_Marks, bool]
     return _Marks(stations, (firsts + lasts) / 2, widths).where(penned), False
 
 
-def _best_path(marks: _Marks, station_count: int, reach: int) -> Floats:
+def _best_path(marks: _Marks, station_count: int, reach: int, corridor_px: int) -> Floats:
     """The lane at each station that meets the most marks with the least weaving (Viterbi's method)."""
     # A long trace comes from a fine scan, where the lane changes no faster on paper but slower in pixels.
     block_px = min(max(_BLOCK, station_count // 128), 4 * _BLOCK)
     blocks, lowest = -(-station_count // block_px), int(marks.lanes.min())
     lanes = np.arange(lowest, int(marks.lanes.max()) + 2)
-    # Of two lines in the corridor, the heavier and then the nearer to the trace is the one meant.
+    # Of two lines in the corridor, the heavier and then the nearer to the trace is the one meant,
+    # unless only its edge is in the corridor.
     # Whole numbers, so that ties fall the same way on every platform.
-    weights = 100 + 5 * np.minimum(marks.widths, 8) - 2 * abs(marks.lanes - reach)
+    aside_px = abs(marks.lanes - reach)
+    weights = 100 + 5 * np.minimum(marks.widths, 8) - 2 * aside_px - 6 * np.maximum(0, aside_px - corridor_px)
     # Marks lie on lanes or halfway between, and vote for the lanes less than 2 px from them.
     halves = 2 * len(lanes) + 6
     slots = marks.stations // block_px * halves + (2 * (marks.lanes - lowest)).astype(np.int64) + 3
