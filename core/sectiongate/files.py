@@ -46,6 +46,8 @@ def explained(path: Path, action: str) -> Iterator[None]:
 
 
 def read_bytes(path: Path, most_bytes: int = MAX_FILE_BYTES) -> bytes:
+    if "\0" in str(path):
+        raise GateError(repr(str(path)), "this is not the name of a file.", "Type it again.")
     with explained(path, "read"):
         if path.stat().st_size > most_bytes:
             problem = f"this file is over the limit of {most_bytes // 2**20:,} MiB."

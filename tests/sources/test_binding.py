@@ -73,6 +73,7 @@ def test_defined_names(tmp_path):
         [["Inner radius", 6.5], ["Inner radius of the portal", 9]],
         [["Title"], [], [None, " INNER  RADIUS (m): ", None, 6.5, "m"]],
         [["Inner radius", "m", 6.5]],
+        [["• Inner radius :", 6.5, "(m.)"]],
         [["Inner radius", "=", "6,5"]],
         [["Item", "Symbol", "Unit", "Value"], ["Inner radius", "R", "m", 6.5]],
     ],

@@ -28,6 +28,7 @@ def plan_with(folder, *notes):
     ("notes", "confirm", "codes"),
     [
         (["Type 2: INSTALL  every 6.0 m, 4 m long"], '"plan:install every"', []),
+        (["install every 6.0\\Pm"], '"plan:install every"', []),
         (["install every: 6000mm"], '"plan:install every {}"', []),
         (["4 m bolts at 6 m centres"], '"plan:{} centres"', []),
         (["install every 6 m"], '"plan:every {} m"', []),

@@ -26,7 +26,7 @@ def holding(value, code=None, label="Size", header=None, beside=None):
         (0, "mm", 0),
         ("R=6.5m", "m", 6500),
         ("-12°30'36\"", "deg", -12.51),
-        ("1,5", "cm", 15),
+        ("1,5  cm", "cm", 15),
         ("\u200e1\u202f200\u200b", "mm", 1200),
         ("K1+200", "m", 1_200_000),
         (True, "none", 1),

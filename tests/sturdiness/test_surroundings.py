@@ -70,6 +70,17 @@ def test_every_kind_of_file_under_every_name_is_read_as_itself_or_refused(tmp_pa
         assert found.exit_code == 0 or (found.exit_code == 2 and name in found.stderr), kind
 
 
+def test_a_workbook_with_a_password(slab):
+    def entry(name):
+        return name.encode("utf-16-le").ljust(64, b"\0") + bytes([2 * len(name) + 2])
+
+    # Excel keeps an encrypted xlsx file as one stream in the container of the old format.
+    container = specimens.xls(specimens.xls_stream())
+    (slab / "book.xlsx").write_bytes(container.replace(entry("Workbook"), entry("EncryptedPackage")))
+    assert "password" in refusal(slab, "check")
+    assert run("find", "Width", slab / "book.xlsx").exit_code == 2
+
+
 def test_a_workbook_that_is_open_in_excel(slab):
     (slab / "~$book.xlsx").write_bytes(b"\x07Checker".ljust(165))
     assert run("check", slab).exit_code == 0
@@ -91,6 +102,15 @@ def test_a_read_only_folder(slab, tmp_path):
         with read_only(tmp_path / "out"):
             assert sectiongate(slab, "verify", "--out", tmp_path / "out")[0] == 0
         assert "may write there" in refusal(slab, "approve", "--out", tmp_path / "out", "--by", "Checker")
+
+
+@posix_only
+def test_a_read_only_home_folder(tmp_path, monkeypatch):
+    specimens.dxf(tmp_path / "a.dxf")
+    for variable in ("HOME", "XDG_CACHE_HOME", "SECTIONGATE_CACHE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    with read_only(tmp_path):
+        assert sectiongate(tmp_path, "find", "6 m", "a.dxf")[0] == 0
 
 
 @posix_only
@@ -116,6 +136,8 @@ def test_a_contract_saved_by_notepad(slab):
 def test_a_windows_path_in_double_quotes(slab):
     edit(slab / "gate.toml", '"book.xlsx"', '"temp\\book.xlsx"')
     assert "/ in place of \\" in run("check", slab).stderr
+    edit(slab / "gate.toml", "temp", "\\u0000")
+    assert "not the name of a file" in run("check", slab).stderr
 
 
 @pytest.mark.parametrize("console", ["cp949", "cp1252"])

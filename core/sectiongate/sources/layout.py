@@ -33,7 +33,7 @@ _SELDOM_UNITS = {'"', "'", "''", "”", "Rad", "Dm", "DM", "Foot", "FOOT", "foot
 @lru_cache(maxsize=2**12)
 def key_of(text: str) -> str:
     """The form in which labels, headers and row keys are compared."""
-    return fold(text).rstrip(":=*")
+    return fold(text).lstrip("•・·○●◦▪■□▶※").rstrip(":=*")
 
 
 def is_general(header: str) -> bool:

@@ -47,7 +47,7 @@ _NUMBER = re.compile(
     rf"{_INCHES}(?<=[0-9])(?:[\"”″]| ?in\b))"
     rf"|(?P<digits>{_DIGITS})(?P<power>e[-+]?[0-9]{{1,3}}(?![0-9]))?"
     # "m2", "m/s" and "6 in total" hold no length.
-    rf"(?: ?(?P<unit>(?!in [a-z])(?:{_UNIT}))(?![a-wyz0-9²³/]|x[a-z]))?)",
+    rf"(?:\s{{0,3}}(?P<unit>(?!in [a-z])(?:{_UNIT}))(?![a-wyz0-9²³/]|x[a-z]))?)",
     re.IGNORECASE,
 )
 _BEFORE = re.compile(r"(?:[^=:<>≤≥]*[^=:<>≤≥\s]\s*[=:]|[='RrDdtLHWØø⌀φΦ@]|EL\.?)?\s*")

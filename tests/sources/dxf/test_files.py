@@ -125,3 +125,9 @@ def test_damage_gives_a_result_or_a_message(originals, random):
         assert all(part.curves or part.defect for part in dxf.linework(1).by_layer().values())
     except GateError as error:
         assert error.remedy
+
+
+def test_half_a_character_in_a_recovered_file(tmp_path):
+    section = "0\nSECTION\n2\nENTITIES\n0\nTEXT\n8\n0\n1\nbolt \\U+D800\n0\nENDSEC\n"
+    (tmp_path / "a.dxf").write_text(f"{section}{section}0\nEOF\n", encoding="ascii")
+    assert words(tmp_path / "a.dxf")["TEXT"] == ["bolt \ufffd"] * 2

@@ -216,3 +216,11 @@ def test_one_rows_markup_is_what_the_whole_sheets_says_of_it(tmp_path):
             row in whole.hidden_rows,
             whole.hidden_columns,
         )
+
+
+def test_a_part_whose_checksum_and_size_were_wiped_is_not_taken_for_empty(tmp_path):
+    content = specimens.xlsb()
+    at = content.rindex(b"xl/comments.bin") - 30
+    (tmp_path / "a.xlsb").write_bytes(content[:at] + bytes(8) + content[at + 8 :])
+    with pytest.raises(GateError, match="not whole"):
+        open_workbook(tmp_path / "a.xlsb")

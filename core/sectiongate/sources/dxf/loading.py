@@ -151,6 +151,8 @@ def _text_document(text: str, version: str | None, repairs: list[str]) -> Drawin
         repairs[:] = [f"The file is damaged ({str(error)[:200].strip()}), and was read by recovery."]
     # Recovery takes no encoding, but it resolves these escapes in any file.
     escaped = re.sub(r"[^\x00-\x7f]", lambda found: f"\\U+{min(ord(found[0]), 0xFFFD):04X}", text)
+    # Half of a character, which recovery would keep, cannot be stored or printed.
+    escaped = re.sub(r"(?i)\\U\+D[89A-F][0-9A-F]{2}", r"\\U+FFFD", escaped)
     # recover.read would go on to audit, which deletes sound entities such as undrawn dimensions.
     recovered = Recover.run(BytesIO(escaped.encode("ascii")))
     repairs += (message for _, message in (*recovered.errors, *recovered.fixes))

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element, fromstring
-from zipfile import ZipFile
+from zipfile import ZipFile, ZipInfo
 
 from sectiongate.contract.addresses import cell_name
 from sectiongate.sources.workbook.contents import Contents, Picture, Text
@@ -54,14 +54,18 @@ def _shapes(element: Element, grouped: bool = False) -> Iterator[tuple[Element, 
             yield from _shapes(child, grouped or local(child.tag) == "grpSp")
 
 
+def _unpacked(archive: ZipFile, entry: ZipInfo) -> bytes:
+    # Asking for the stated size keeps a part that belies it from filling the memory.
+    with archive.open(entry) as part:
+        if len(content := part.read(entry.file_size + 1)) != entry.file_size:
+            raise EOFError(f"{entry.filename} is not whole")
+    return content
+
+
 class Package(Contents, ABC):
     def __init__(self, archive: ZipFile) -> None:
         # Reading every part tests its checksum, which calamine does only if it reads to the part's end.
-        # Asking for the stated size keeps a part that belies it from filling the memory.
-        self._parts = {
-            part_name(entry.filename): archive.open(entry).read(entry.file_size + 1)
-            for entry in archive.infolist()
-        }
+        self._parts = {part_name(entry.filename): _unpacked(archive, entry) for entry in archive.infolist()}
         self.main = next(self.linked("", "officeDocument"), "xl/workbook.xml")
 
     @property
