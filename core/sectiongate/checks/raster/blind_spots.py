@@ -12,6 +12,7 @@ from sectiongate.checks.raster.pixels import (
     label_pieces,
     norms,
     piece_extents,
+    piece_spreads,
     pixels_of,
 )
 from sectiongate.checks.raster.skeleton import eroded
@@ -65,12 +66,9 @@ def blind_spots(
 
 def _hatching(cells: Pixels, labels: Ints, light: Mask) -> Mask:
     """For each piece."""
-    sizes = np.bincount(labels)
-    x, y = (axis - (np.bincount(labels, axis) / sizes)[labels] for axis in cells.T)
-    xx, xy, yy = (np.bincount(labels, product) / sizes for product in (x * x, x * y, y * y))
-    straight = (xx + yy - np.hypot(xx - yy, 2 * xy) < 3) & (sizes >= 16)
-    slants = np.round(np.degrees(np.arctan2(2 * xy, xx - yy) / 2)).astype(np.int64) % 180
-    ruled = light & straight & (abs(slants % 90 - 45) < 38)
+    lengths, widths, slants_deg = piece_spreads(cells, labels)
+    slants = slants_deg.round().astype(np.int64) % 180
+    ruled = light & (widths < 4.5) & (lengths >= 12) & (abs(slants % 90 - 45) < 38)
     alike = np.convolve(np.bincount(slants[ruled], minlength=180), np.ones(5), "same")
     hatched: Mask = ruled & (alike[slants] >= _FEWEST_HATCH_LINES)
     return hatched

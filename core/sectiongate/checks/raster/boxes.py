@@ -53,6 +53,8 @@ _LOOSE_PX = 64
 _SPANNED_SHARE = 0.25
 # A pen wider than this is heavier than any speck.
 _HEAVY_PX = 4
+# A leader is lighter than this share of the part's pen.
+_LEADER_SHARE = 0.62
 # In a box this small, pieces are too short to be joined by their direction.
 _SMALL_BOX_PX = 96
 
@@ -147,14 +149,17 @@ def _whiskers(found: list[Branch], pen_px: int) -> list[Branch]:
 
 
 def _strays(lines: list[Ruled], ink: Mask, region: Window) -> list[Ruled]:
-    """Hatching, and the straight lines that go right through the box.
+    """Hatching, lighter lines that leave the box, and straight lines that go right through it.
 
     One that fills the box, or runs along its edge, may be the part itself.
     """
     frame = region.grown(min(_CONTEXT_PX // 2, region.long_side // 24 - 2)).within(Window.of_image(ink))
+    pen_px = heaviest_pen(ink, region)[1]
 
     def crosses(line: Ruled) -> bool:
-        if frame.holds(line.ends).any():
+        if line.pen_px < _LEADER_SHARE * pen_px:
+            return not frame.holds(line.ends).all()
+        if frame.holds(line.ends).any() or is_side(line):
             return False
         return not any(
             _fills(np.ptp(ends, axis=0), region) for ends in clip_segments(line.ends[None], region)
@@ -165,7 +170,7 @@ def _strays(lines: list[Ruled], ink: Mask, region: Window) -> list[Ruled]:
         return any(_along_edge(np.linspace(start, end, 16), region) for start, end in inside)
 
     hatched = [line for line in hatching(lines, ink, region) if not is_side(line)]
-    crossing = [line for line in lines if crosses(line) and not is_side(line)]
+    crossing = list(filter(crosses, lines))
     left = pixels_of(region.cut(wiped(ink, hatched + crossing)))
     if len(left) and Window.around(left).long_side >= _SPANNED_SHARE * region.long_side:
         return hatched + crossing

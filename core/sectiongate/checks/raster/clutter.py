@@ -16,6 +16,7 @@ from sectiongate.checks.raster.pixels import (
     nearest_pixels,
     norms,
     piece_extents,
+    piece_spreads,
     pixels_of,
 )
 from sectiongate.checks.raster.skeleton import opened
@@ -72,7 +73,8 @@ def without_specks(
     areas, sizes = np.bincount(labels), (high - low).max(axis=1) + 1
     round_dot = (sizes <= policy.widest_pen_px) & (areas > 0.55 * sizes**2)
     small = (round_dot | (sizes <= _DOT_PX)) & (sizes < box.long_side / 5)
-    dashes = (sizes >= _DASH_PX) & (((high - low + 1) ** 2).sum(axis=1) > 2.6 * areas)
+    lengths, breadths, _ = piece_spreads(pixels, labels)
+    dashes = (lengths >= _DASH_PX) & (lengths > 1.7 * breadths)
     if dashes.sum() >= max(_DOTS_IN_A_ROW, len(areas) / 5):
         # Too many to be specks that touch. A short dash has a direction, and is joined by it.
         small &= ~dashes

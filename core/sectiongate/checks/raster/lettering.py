@@ -40,16 +40,17 @@ def without_lettering(ink: Mask, box: Window) -> Mask:
     gaps = np.maximum(low[one] - high[other], low[other] - high[one])
     across, gaps = gaps.argmin(axis=1), gaps.max(axis=1)
     reach_px = np.minimum(sizes, 1.6 * heights)[one]
-    beside = letter[one] & (gaps >= -2) & (gaps <= 0.7 * reach_px)
+    close = gaps <= 0.7 * reach_px
     # A plain letter stands across the row, where a dash lies along it.
     upright = sides[other, across] >= np.maximum(0.8 * sides[other, 1 - across], 0.6 * sides[one, across])
-    beside &= letter[other] | upright & (sizes[other] <= 1.6 * reach_px)
-    one, other = one[beside], other[beside]
+    plain = close & upright & (sizes[other] <= 1.6 * reach_px)
+    beside = letter[one] & (gaps > -reach_px / 4) & (letter[other] & (gaps <= 1.8 * reach_px) | plain)
+    one, other, close = one[beside], other[beside], close[beside]
     unlike = (abs(sides[one] - sides[other]).max(axis=1) > 2) | (abs(areas[one] / areas[other] - 1) > 0.1)
     in_word = merged.copy()
-    in_word[one[unlike & (letter[other] | (abs(sizes[other] / sizes[one] - 1) < 0.2))]] = True
+    in_word[one[close & unlike & (letter[other] | (abs(sizes[other] / sizes[one] - 1) < 0.2))]] = True
     # Repeated letters, and then plain ones such as 1 and L, belong to the word that they stand beside.
-    for _ in range(3):
+    for _ in range(4):
         in_word[other[in_word[one]]] = True
     rest = pixels[~in_word[labels] & (sizes >= _SMALLEST_PX)[labels] & box.holds(pixels)]
     if not len(rest) or Window.around(rest).long_side < 0.6 * box.long_side:

@@ -167,6 +167,16 @@ def piece_extents(pixels: Pixels, labels: Ints) -> tuple[Pixels, Pixels]:
     return np.minimum.reduceat(pixels[order], starts), np.maximum.reduceat(pixels[order], starts)
 
 
+def piece_spreads(pixels: Pixels, labels: Ints) -> tuple[Floats, Floats, Floats]:
+    """The length, width and slant in degrees of the bar that spreads as each piece does."""
+    sizes = np.bincount(labels)
+    x, y = (axis - (np.bincount(labels, axis) / sizes)[labels] for axis in pixels.T)
+    xx, xy, yy = (np.bincount(labels, product) / sizes for product in (x * x, x * y, y * y))
+    lean = np.hypot(xx - yy, 2 * xy)
+    length, width = (np.sqrt(6 * (xx + yy + way * lean) + 1).round(6) for way in (1, -1))
+    return length, width, np.degrees(np.arctan2(2 * xy, xx - yy) / 2).round(6)
+
+
 def near_pairs(points: Points, radius: float) -> tuple[Ints, Ints]:
     """Every pair of points within `radius` of each other, once, by their positions."""
     keys = keys_of(np.floor(points / radius).astype(np.int64))

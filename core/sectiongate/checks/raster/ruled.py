@@ -88,6 +88,10 @@ def _grown(ink: Mask, seed: Pixels) -> Ruled | None:
             return None
         run = starts.searchsorted(2 * length, side="right") - 1
         strip, stations = strip[starts[run] : ends[run]], stations[starts[run] : ends[run]]
+        # Other lines pass through the strip too, so only the run nearest to its middle is measured.
+        runs = np.diff(strip, axis=1, prepend=False).cumsum(axis=1)
+        nearest = np.where(strip, abs(lanes), np.inf).argmin(axis=1)
+        strip = strip & (runs == np.take_along_axis(runs, nearest[:, None], axis=1))
         widths = np.count_nonzero(strip, axis=1)
         pen = np.sort(widths)[len(widths) // 3]
         clean = (widths > 0) & (widths <= pen + 2)
