@@ -167,6 +167,7 @@ def utf_16(name):
         ("a.xls", lambda xlsx, xls: b"<html><table>", "web page"),
         ("a.xlsx", lambda xlsx, xls: b"a,b\n1,2\n", "name it .csv"),
         ("~$a.xlsx", lambda xlsx, xls: b"\x07Checker", "lock file"),
+        ("a.csv", lambda xlsx, xls: b"a,1\nb,2\0\0", "line 2 holds a null"),
         ("a.csv", lambda xlsx, xls: "폭,1".encode("cp949"), "encoding"),
     ],
 )

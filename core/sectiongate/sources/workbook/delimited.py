@@ -21,11 +21,13 @@ def read_csv(path: Path, content: bytes, encoding: str | None) -> tuple[list[lis
     """The rows, the delimiter, and the decimal mark if the file leaves no doubt about it."""
     try:
         text = content.decode(encoding or "utf-8").removeprefix("\ufeff")
-        if "\0" in text:  # as in UTF-16, and in a file that was only partly copied
-            raise UnicodeError
     except UnicodeError as error:
         remedy = 'Save it as "CSV UTF-8", or give the source an encoding, such as "cp1252" or "utf-16".'
         raise GateError(path, f"this file is not {encoding or 'UTF-8'} text.", remedy) from error
+    if (at := text.find("\0")) >= 0:
+        line = text.count("\n", 0, at) + 1
+        remedy = "If it is UTF-16, give the source that encoding. Otherwise copy or export it again."
+        raise GateError(path, f"line {line} holds a null character, which is no text.", remedy)
     # Excel obeys this first line and does not show it, so it takes up no row.
     declared = re.match(r"sep=(.)\r?\n", text)
     text = text[declared.end() :] if declared else text
