@@ -117,6 +117,15 @@ def write_stored(path: Path, value: object) -> None:
     write_atomically(path, msgspec.json.format(msgspec.json.encode(value, order="sorted")) + b"\n")
 
 
+def stamp(path: Path) -> tuple[int, int] | None:
+    """Changes when the file is saved."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns
+
+
 def hash_bytes(content: bytes | memoryview) -> str:
     return hashlib.sha256(content).hexdigest()
 

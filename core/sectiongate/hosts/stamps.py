@@ -5,6 +5,7 @@ from pathlib import Path
 
 from sectiongate import version
 from sectiongate.contract.load import contract_path, load_gate
+from sectiongate.files import stamp
 from sectiongate.gate.project import decisions_path, source_files
 from sectiongate.gate.results import Results
 from sectiongate.guard.lock import lock_path
@@ -13,15 +14,7 @@ Stamps = dict[str, tuple[int, int] | None]
 
 
 def stamps_of(paths: Iterable[Path]) -> Stamps:
-    return {str(path): _stamp(path) for path in paths}
-
-
-def _stamp(path: Path) -> tuple[int, int] | None:
-    try:
-        stat = path.stat()
-    except OSError:
-        return None
-    return stat.st_size, stat.st_mtime_ns
+    return {str(path): stamp(path) for path in paths}
 
 
 def input_stamps(gate_path: str) -> Stamps:

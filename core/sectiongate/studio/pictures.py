@@ -11,12 +11,13 @@ from sectiongate.checks.raster.page import read_role
 from sectiongate.contract.drawings import Drawing, Role
 from sectiongate.contract.policy import POLICY
 from sectiongate.errors import GateError
+from sectiongate.files import stamp
 from sectiongate.sources.drawings import Sheet, open_drawing
 from sectiongate.sources.dxf.naming import names_dxf
 from sectiongate.sources.inventory import DrawingInventory, inspect_file
 from sectiongate.sources.search import PICTURE_SUFFIXES
 from sectiongate.studio.editing import Raw
-from sectiongate.studio.sketch import Sketcher, advice, stamp
+from sectiongate.studio.sketch import Sketcher, advice
 
 TILE_PX = 512
 _THUMBNAIL_PX, _THUMBNAIL_DPI = 360, 60

@@ -7,6 +7,7 @@ from sectiongate.contract.load import load_gate
 from sectiongate.contract.schema import Gate
 from sectiongate.errors import GateError
 from sectiongate.evidence.report import Report
+from sectiongate.files import stamp
 from sectiongate.gate.drafting.trials import run_baseline
 from sectiongate.gate.project import decisions_path, open_project, read_decisions
 from sectiongate.gate.regeneration import obtain_recording
@@ -22,7 +23,6 @@ from sectiongate.sources.library import Sources
 from sectiongate.studio.editing import Raw
 from sectiongate.studio.folder import Folder
 from sectiongate.studio.pictures import file_of
-from sectiongate.studio.sketch import stamp
 
 
 def require_inside(gate: Gate, folder: Folder) -> list[Path]:

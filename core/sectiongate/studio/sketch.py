@@ -7,6 +7,7 @@ from typing import Any
 from sectiongate.contract.load import gate_of
 from sectiongate.contract.schema import Gate
 from sectiongate.errors import GateError
+from sectiongate.files import stamp
 from sectiongate.sources.library import Sources
 from sectiongate.studio.editing import Key, Raw, term_at
 from sectiongate.studio.folder import Folder
@@ -22,15 +23,6 @@ def table(terms: Any, *key: str) -> Raw:
 
 def entries(terms: Any, *key: str) -> dict[str, Raw]:
     return {name: table(terms, *key, name) for name in table(terms, *key)}
-
-
-def stamp(path: Path) -> tuple[int, int] | None:
-    """Changes when the file is saved."""
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size
 
 
 class Sketcher:
