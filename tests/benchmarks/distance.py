@@ -11,6 +11,7 @@ import numpy as np
 
 from sectiongate.checks.raster.nearest import PixelIndex
 from sectiongate.checks.raster.pixels import draw, segments_of
+from tests.benchmarks.timing import print_table
 
 # At 300 dpi.
 SHEETS = {"A2": (7016, 4961), "A1": (9933, 7016), "A0": (14043, 9933)}
@@ -57,7 +58,7 @@ def timed(job, *arguments):
 
 def main():
     cv2.setNumThreads(1)
-    print(f"{'sheet':<6}{'model':<21}{'sectiongate ms':>15}{'OpenCV ms':>11}{'ratio':>8}  values")
+    rows = []
     for sheet, (width, height) in SHEETS.items():
         for miss, (moved_px, moved_share, scale) in MISSES.items():
             ink, model = arch(width, height), arch(width, height, moved_px + moved_share * height, scale)
@@ -66,8 +67,9 @@ def main():
                 timed(opencv_job(ink, model)),
             )
             equal = all((a == b).all() for a, b in zip(ours, theirs, strict=True))
-            figures = f"{ours_ms:>15.1f}{theirs_ms:>11.1f}{theirs_ms / ours_ms:>7.1f}x"
-            print(f"{sheet:<6}{miss:<21}{figures}  {'equal' if equal else 'DIFFERENT'}")
+            figures = f"{ours_ms:.1f}", f"{theirs_ms:.1f}", f"{theirs_ms / ours_ms:.1f}x"
+            rows.append([sheet, miss, *figures, "equal" if equal else "DIFFERENT"])
+    print_table(["Sheet", "Model", "sectiongate, CPU ms", "OpenCV, CPU ms", "Faster", "Values"], rows)
 
 
 if __name__ == "__main__":

@@ -5,16 +5,16 @@ traces or as boxes. Each then gets one local fault, 16 to 40 px in size, and one
 """
 
 import sys
-from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 
 from sectiongate.guard.roles import percentile_breaches
+from tests.benchmarks.timing import print_table
 from tests.checks.raster.drafting import POLICY, SECTIONS, Scan, codes, draft, score
 from tests.checks.raster.faults import LOCAL, WHOLE
 
-DRAWINGS = 150
+DRAWINGS, SEEDS = 150, (1, 2, 3)
 
 
 class Outcome(NamedTuple):
@@ -43,22 +43,22 @@ def trial(seed, number):
         yield judge(fault.__name__.replace("_", " "), score(alone, {part: wrong}))
 
 
+def rate(group, column):
+    alarms = sum(outcome[column] for outcome in group)
+    return f"{alarms} ({100 * alarms / len(group):.1f} %)"
+
+
 def main():
-    for seed in [int(word) for word in sys.argv[1:]] or [1]:
-        outcomes = [outcome for number in range(DRAWINGS) for outcome in trial(seed, number)]
-        groups = {
-            kind: [one for one in outcomes if one.kind == kind]
-            for kind in sorted(Counter(one.kind for one in outcomes))
-        }
-        groups["ALL FAULTS"] = [one for one in outcomes if not one.kind.startswith("sound")]
-        groups["ALL SOUND"] = [one for one in outcomes if one.kind.startswith("sound")]
-        print(f"\nseed {seed:<11}{'cases':>6}{'gate alarms':>18}{'percentiles alone':>22}")
-        for kind, group in groups.items():
-            alarms, by_percentiles = (sum(one[column] for one in group) for column in (1, 2))
-            print(
-                f"{kind:<16}{len(group):>6}{alarms:>10} {alarms / len(group):7.1%}"
-                f"{by_percentiles:>14} {by_percentiles / len(group):7.1%}"
-            )
+    seeds = [int(word) for word in sys.argv[1:]] or SEEDS
+    outcomes = [outcome for seed in seeds for number in range(DRAWINGS) for outcome in trial(seed, number)]
+    kinds = sorted({one.kind for one in outcomes}, key=lambda kind: (kind.startswith("sound"), kind))
+    groups = {kind: [one for one in outcomes if one.kind == kind] for kind in kinds}
+    groups["all faults"] = [one for one in outcomes if not one.kind.startswith("sound")]
+    groups["all sound"] = [one for one in outcomes if one.kind.startswith("sound")]
+    print_table(
+        ["Case", "Count", "The gate fails it", "Percentiles alone fail it"],
+        [[kind, len(group), rate(group, 1), rate(group, 2)] for kind, group in groups.items()],
+    )
 
 
 if __name__ == "__main__":

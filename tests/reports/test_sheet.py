@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from PIL import Image
+from scipy import ndimage
 
 from sectiongate.gate.check import check
 from sectiongate.reports import sheet_canvas, sheet_text
@@ -59,6 +60,31 @@ def test_a_local_fault_gets_a_close_up(example, printed):
     edit(example / "model.py", "    return parts", f"{spur}    return parts")
     sheet_of(example)
     assert any(text.startswith("1: spur, ") for text in printed)
+
+
+def test_a_sheet_tells_its_own_drawings_findings_first(example, printed):
+    contract = (example / "gate.toml").read_text(encoding="utf-8")
+    again = contract[contract.index("[drawings.section]") :].replace("drawings.section", "drawings.other")
+    edit(
+        example / "gate.toml",
+        "[drawings.section]",
+        again.replace("[476, 1368]", "[420, 1368]") + "[drawings.section]",
+    )
+    check(example / "gate.toml", example / "out")
+    own, elsewhere = (text for text in printed if "overhangs its stroke" in text)
+    assert own.startswith('Role "left_walkway" overhangs')
+    assert elsewhere.startswith('Elsewhere: Role "left_walkway" of drawing "other" overhangs')
+
+
+def test_the_tags_of_crowded_roles_do_not_overlap(example):
+    near = "".join(
+        f'w{x} = {{ part = "left_walkway", trace = [[345, 1368], [{x}, 1368]] }}\n' for x in range(470, 474)
+    )
+    edit(example / "gate.toml", "right_walkway = { trace", f"{near}right_walkway = {{ trace")
+    source = sheet_of(example)[:800, :790] == Colour.BLACK + FULL
+    tags, count = ndimage.label(ndimage.binary_opening(ndimage.binary_fill_holes(source), np.ones((17, 13))))
+    assert count == 9
+    assert np.bincount(tags.ravel())[1:].max() < 21 * 24
 
 
 def test_a_model_off_the_page_still_gets_a_sheet(example, printed):

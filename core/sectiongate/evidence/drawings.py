@@ -10,6 +10,8 @@ Pixel = tuple[int, int]
 FaultKind = Literal["dent", "chord", "gap", "spur", "short end", "stray piece", "missing piece"]
 Use = Literal["holdout", "authority_diff", "invalid", "calibration"]
 Method = Literal["two anchors", "affine", "exact"]
+# How the diagnosis begins when a role fails by an overhang alone.
+OVERHANGING = "Overhanging"
 
 
 class Distances(Record):

@@ -7,7 +7,7 @@ import numpy as np
 from sectiongate.checks.raster.overlay import Overlay
 from sectiongate.checks.raster.pixels import Window
 from sectiongate.contract.drawings import RasterPolicy
-from sectiongate.evidence.drawings import Distances, DrawingEvidence, RoleEvidence, millimetres
+from sectiongate.evidence.drawings import OVERHANGING, Distances, DrawingEvidence, RoleEvidence, millimetres
 from sectiongate.evidence.report import Finding, Report
 from sectiongate.reports.sheet_canvas import Canvas, Colour
 from sectiongate.reports.sheet_panels import BANDS, Panels
@@ -101,11 +101,11 @@ def _introduction(report: Report, drawing: DrawingEvidence, failed: dict[str, bo
 
 def _told_here(finding: Finding, drawing: DrawingEvidence) -> Iterator[str]:
     """A finding's sentence about this sheet. Its own message may be about another frame or drawing."""
+    named = f'drawing "{drawing.name}"'
     for place in finding.places:
         message = place.message or finding.message
-        if place.frame == drawing.frame and (
-            f'drawing "{drawing.name}"' in message or not finding.key.startswith("drawings")
-        ):
+        if place.frame == drawing.frame and (named in message or not finding.key.startswith("drawings")):
+            message = message.replace(f" of {named}", "")
             if place.found and place.expected and place.found not in message:
                 message += f" Found {place.found}; expected {place.expected}."
             yield f"{message} {waiver_line(finding)} [{finding.code}]"
@@ -215,20 +215,22 @@ def _row(number: int, role: RoleEvidence, passed: bool) -> Canvas:
         result, colour = "cell rules", Colour.BLUE
     else:
         result, colour = ("pass", Colour.GREEN) if passed else ("× FAIL", Colour.RED)
+    figures_colour, overhang_colour = Colour.RED if colour == Colour.RED else Colour.BLACK, Colour.BLACK
+    if role.diagnosis.startswith(OVERHANGING):
+        figures_colour, overhang_colour = overhang_colour, figures_colour
     name = role.name if role.part == role.name else f"{role.name} ({role.part})"
     strip.write(_MARGIN, 0, str(number), _BOLD)
     strip.write(_MARGIN + 34, 0, shortened(name, _BODY, _RESULT_X - _MARGIN - 44), _BODY)
     strip.write(_RESULT_X, 0, result, _BOLD, colour)
     for x, distances in ((_FORWARD_X, role.forward), (_REVERSE_X, role.reverse)):
         if distances:
-            _write_figures(
-                strip, x, 0, _figures(distances), Colour.RED if colour == Colour.RED else Colour.BLACK
-            )
+            _write_figures(strip, x, 0, _figures(distances), figures_colour)
         else:
             strip.write(x + 10, 0, "not measured", _BODY, Colour.GREY)
     overhang_mm = max((end.length_mm for end in role.overhangs), default=None)
-    for x, length_mm in ((_FLOOR_X, role.detection_floor_mm), (1450, overhang_mm)):
-        strip.write(x, 0, "–" if length_mm is None else millimetres(length_mm), _BODY)
+    cells = (_FLOOR_X, role.detection_floor_mm, Colour.BLACK), (1450, overhang_mm, overhang_colour)
+    for x, length_mm, tint in cells:
+        strip.write(x, 0, "–" if length_mm is None else millimetres(length_mm), _BODY, tint)
     strip.fill(_MARGIN, _BODY.line_px + 2, _INNER, 1, Colour.GREY, 2)
     return strip
 

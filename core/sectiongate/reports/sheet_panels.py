@@ -8,7 +8,7 @@ from PIL import Image
 
 from sectiongate.checks.raster.overlay import Overlay
 from sectiongate.checks.raster.pixels import NO_PIXELS, Pixels, Points, Window, nearest_pixels, norms
-from sectiongate.evidence.drawings import DrawingEvidence
+from sectiongate.evidence.drawings import OVERHANGING, DrawingEvidence
 from sectiongate.reports.sheet_canvas import FULL, Canvas, Colour
 from sectiongate.reports.sheet_text import Coverage, Style, lettering
 
@@ -19,6 +19,7 @@ _NOTE = Style(17)
 # Half a tag's size, the grid on which room is sought for it, and where it may stand from its stroke.
 _TAG_PX, _CELL_PX = np.array([20, 12]), 4
 _TAG_STEPS = np.array([(0, -26), (0, 26), (-32, 0), (32, 0), (-26, -22), (26, -22), (-26, 22), (26, 22)])
+_TAG_STEPS = np.concatenate([_TAG_STEPS, 2 * _TAG_STEPS])
 
 
 class Panels:
@@ -130,7 +131,7 @@ class Panels:
     def _ring_faults(self, canvas: Canvas, failed: Mapping[str, bool]) -> None:
         for role in self._drawing.roles:
             places = [(fault.pixel, fault.radius_px) for fault in role.local_faults]
-            if failed.get(role.name) and role.diagnosis.startswith("Overhanging"):
+            if failed.get(role.name) and role.diagnosis.startswith(OVERHANGING):
                 longest = max(role.overhangs, key=lambda end: end.length_px)
                 places.append((longest.pixel, round(longest.length_px)))
             for pixel, radius_px in places:
@@ -180,7 +181,12 @@ class Panels:
                     norms(centres - np.divide(self._size, 2))
                     - norms(feet - np.divide(self._size, 2))[:, None]
                 )
-                costs = crowd[x, y] + 0.05 * np.arange(len(feet))[:, None] - 0.001 * outward
+                costs = (
+                    crowd[x, y]
+                    + 0.05 * np.arange(len(feet))[:, None]
+                    - 0.001 * outward
+                    + 0.01 * norms(_TAG_STEPS)
+                )
                 foot, step = np.unravel_index(costs.argmin(), costs.shape)
                 places[name] = feet[foot], centres[foot, step]
                 occupy(centres[foot, step][None], 4)

@@ -55,6 +55,19 @@ def road_tunnel(p):
     }
 
 
+def country_road(p):
+    """In feet on the sheet. The ditches' distance varies, so it is as drawn."""
+    lane, verge, ditch = p["lane"], p["lane"] + 914.4, 7317
+    clear = lane + p["clear_zone"]
+    low = -0.02 * verge - (clear - verge) / 6
+    floor = low - (ditch - clear) / 3
+    return _both_sides(
+        lane=[[[0, 0], [lane, -0.02 * lane]]],
+        slope=[[[verge, -0.02 * verge], [clear, low], [ditch, floor]]],
+        ditch=[[[ditch, floor], [ditch + p["ditch"], floor]]],
+    )
+
+
 def rail(p):
     height, head, web, foot = p["height"], p["head"] / 2, p["web"] / 2, p["foot"] / 2
     chin = height - p["head_depth"]

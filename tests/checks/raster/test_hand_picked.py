@@ -50,6 +50,13 @@ def test_a_trace_on_a_light_line_is_not_drawn_to_the_edge_of_a_heavy_one():
     assert not passes(grey, {"trace": light}, heavy)
 
 
+def test_a_trace_on_the_top_of_close_layers_selects_the_top():
+    grey, top = inked(), [(50, 100), (450, 100)]
+    grey[100:116:3, 50:451] = 0
+    assert passes(grey, {"trace": top}, top)
+    assert not passes(grey, {"trace": top}, np.add(top, (0, 7)))
+
+
 def test_a_stroke_that_ends_just_past_an_anchor():
     line = [(50, 100), (450, 100)]
     anchors = [ANCHORS[0], {"pixel": [443, 100], "at": [4430, -1000]}]

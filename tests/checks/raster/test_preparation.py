@@ -107,6 +107,10 @@ def test_only_a_short_gap_in_a_solid_line_is_bridged(read, gap_px, pieces):
     assert len(read(grey).lines) == pieces
 
 
+def test_a_box_just_off_the_page_holds_no_stroke():
+    assert not read_box(paper(), Window(4, -12, 8, -5), POLICY).lines
+
+
 def test_a_trace_that_is_mostly_on_paper_holds_no_stroke():
     grey = paper()
     grey[100, :220] = 0

@@ -19,6 +19,7 @@ class Real(NamedTuple):
     anchors: dict  # {pixel: place}
     calibration: list
     roles: dict
+    page: str = ""
 
 
 def trace(*numbers, **terms):
@@ -69,6 +70,20 @@ REAL = {
             "clearance": trace(533, 534, 588, 476, 1532, 453, 1590, 508),
         },
     ),
+    "road": Real(
+        "indot_road_typical_sections.pdf", "country_road",
+        {"lane": 3352.8, "clear_zone": 2133.6, "ditch": 1219.2},
+        {(568.5, 445): (0, 0), (694.5, 445): (3352.8, 0)}, [],
+        {
+            "left_lane": trace(442, 447, 568, 445),
+            "right_lane": trace(569, 445, 694, 447),
+            "left_slope": trace(408, 448, 362, 456, 294, 478),
+            "right_slope": trace(729, 448, 775, 456, 843, 478),
+            "left_ditch": trace(248, 479, 293, 479),
+            "right_ditch": {"box": [845, 475, 888, 482]},
+        },
+        "#2",
+    ),
     "rail": Real(
         "rail_60e1_scan.jpg", "rail",
         {"height": 172, "head": 72, "web": 16.5, "foot": 150, "head_depth": 51},
@@ -106,7 +121,7 @@ def write_gate(folder, corpus, real):
         },
         "drawings": {
             "sheet": {
-                "image": real.image,
+                "image": real.image + real.page,
                 "calibration": real.calibration,
                 "anchors": anchors,
                 "roles": real.roles,
@@ -133,6 +148,13 @@ def failed_roles(report):
         ),
         ("mined", {"lining": (410, {"outer_face"}), "headroom": (4740, {"clearance"})}),
         ("cut and cover", {"lining": (540, {"outer_face"}), "carriageway": (7500, {"clearance", "road"})}),
+        (
+            "road",
+            {
+                "ditch": (609.6, {"left_ditch", "right_ditch"}),
+                "clear_zone": (3657.6, {"left_slope", "right_slope"}),
+            },
+        ),
         ("rail", {"web": (20.5, {"left_web", "right_web"}), "head": (67, {"left_head", "right_head"})}),
     ],
 )

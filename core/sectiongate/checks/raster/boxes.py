@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sectiongate.checks.raster.clutter import enclosing, heaviest_pen, without_specks
+from sectiongate.checks.raster.clutter import enclosing, heaviest_pen, without_lighter, without_specks
 from sectiongate.checks.raster.joining import SAME_PEN, Line, join, over_dots, same_pen
 from sectiongate.checks.raster.lettering import without_lettering
 from sectiongate.checks.raster.nearest import PixelIndex
@@ -71,6 +71,8 @@ class _Stretch(NamedTuple):
 def read_box(grey: Grey, box: Window, policy: RasterPolicy) -> Stroke:
     page = Window.of_image(grey)
     region = box.grown(policy.box_margin_px).within(page)
+    if not region.cut(grey).size:
+        return Stroke()
     seen = region.grown(_CONTEXT_PX).within(page)
     # A border of paper gives every pixel its neighbours.
     ink = np.pad(seen.cut(grey) < policy.ink_below_grey, 3)
@@ -86,7 +88,8 @@ def read_box(grey: Grey, box: Window, policy: RasterPolicy) -> Stroke:
     if strays := _strays(ruled, penned, region):
         # Words that those lines ran through are only now blots of their own.
         penned = without_lettering(wiped(penned, strays), region)
-    heavy, pen_px = heaviest_pen(penned, region)
+    pen_px = heaviest_pen(penned, region)
+    heavy = without_lighter(penned, pen_px)
     if region.long_side <= _SMALL_BOX_PX:
         heavy = enclosing(heavy, region)
     heavy, dots = without_specks(heavy, ink, region, pen_px > _HEAVY_PX, policy)
@@ -95,7 +98,7 @@ def read_box(grey: Grey, box: Window, policy: RasterPolicy) -> Stroke:
         # No light line is left, except those that were drawn through the heavy pen's dots.
         pieces = [Line(points, pen if pen > pen_px / 2 else pen_px) for points, pen, _ in pieces]
     joined = join(over_dots(pieces, dots, policy), region, policy)
-    lines = _select(list(_stretches(joined, region, policy)), ruled, region)
+    lines = _select(list(_stretches(joined, region, policy)), ruled, heavy, region)
     pen = round(max((line.pen_px for line in lines), default=0))
     drawn = [points for line in lines for points in _without_openings(line, ink, policy)]
     stroke = Stroke(tuple(_smoothed(points) + np.array([x, y]) for points in drawn), float(pen))
@@ -154,7 +157,7 @@ def _strays(lines: list[Ruled], ink: Mask, region: Window) -> list[Ruled]:
     One that fills the box, or runs along its edge, may be the part itself.
     """
     frame = region.grown(min(_CONTEXT_PX // 2, region.long_side // 24 - 2)).within(Window.of_image(ink))
-    pen_px = heaviest_pen(ink, region)[1]
+    pen_px = heaviest_pen(ink, region)
 
     def crosses(line: Ruled) -> bool:
         if line.pen_px < _LEADER_SHARE * pen_px:
@@ -171,10 +174,11 @@ def _strays(lines: list[Ruled], ink: Mask, region: Window) -> list[Ruled]:
 
     hatched = [line for line in hatching(lines, ink, region) if not is_side(line)]
     crossing = list(filter(crosses, lines))
+    if not crossing:
+        return hatched
     left = pixels_of(region.cut(wiped(ink, hatched + crossing)))
-    if len(left) and Window.around(left).long_side >= _SPANNED_SHARE * region.long_side:
-        return hatched + crossing
-    return hatched
+    spanned = len(left) and Window.around(left).long_side >= _SPANNED_SHARE * region.long_side
+    return hatched + crossing if spanned else hatched
 
 
 def _fills(size: Floats, region: Window) -> bool:
@@ -217,7 +221,7 @@ def _leaving_px(line: Points, start: int, end: int, policy: RasterPolicy) -> int
     return min(2 * policy.box_margin_px, (end - start) // 4)
 
 
-def _select(found: list[_Stretch], ruled: list[Ruled], region: Window) -> list[_Stretch]:
+def _select(found: list[_Stretch], ruled: list[Ruled], ink: Mask, region: Window) -> list[_Stretch]:
     if not found:
         return []
     box_size = np.subtract(region[2:], region[:2])
@@ -238,8 +242,15 @@ def _select(found: list[_Stretch], ruled: list[Ruled], region: Window) -> list[_
         samples = points[:: len(points) // 16 + 1]
         return bool(len(leaving) and np.mean(norms(closest_points(samples, leaving)[0] - samples) <= 2) > 0.8)
 
+    def inked(points: Points) -> float:
+        x, y = nearest_pixels(points).T
+        return float(ink[y, x].mean())
+
     def belongs(points: Points, pen_px: float, size: Floats, stays: bool) -> bool:
         if size.max() < slight_px or same_pen(min(pen_px, main.pen_px), main.pen_px) < SAME_PEN:
+            return False
+        if size.max() < _SLIGHT_SHARE * main.size.max() and inked(points) < 0.8 * inked(main.points):
+            # Ticks and arrowheads that happen to line up.
             return False
         if not _is_straight(points):
             apart = norms(points[[0, -1], None] - main.points).min() > _CONTEXT_PX / 2

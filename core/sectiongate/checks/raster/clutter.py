@@ -19,7 +19,7 @@ from sectiongate.checks.raster.pixels import (
     piece_spreads,
     pixels_of,
 )
-from sectiongate.checks.raster.skeleton import opened
+from sectiongate.checks.raster.skeleton import eroded, opened
 from sectiongate.contract.drawings import RasterPolicy
 
 # This many dots, evenly spaced in a row, do not happen by chance in speckle.
@@ -31,21 +31,28 @@ _OUTLINE_SLACK_PX = 30
 _WIDEST_DOT_SPACING_PX = 48
 
 
-def heaviest_pen(ink: Mask, box: Window) -> tuple[Mask, int]:
-    """The ink of the heaviest pen that spans the box, and roughly that pen's width."""
+def heaviest_pen(ink: Mask, box: Window) -> int:
+    """Roughly the width of the heaviest pen that spans the box."""
     pixels, labels, low, high = _blots(ink)
     lines = _without(ink, pixels[((high - low).max(axis=1) < _SPECK_PX)[labels]])
-    pen_px = 1
+    pen_px, squares, held = 1, box.grown(_SPECK_PX).within(Window.of_image(ink)).cut(lines), 1
     for side in (3, 4, 5, 6, 8, 12):
-        heavy = opened(lines, side)[box.top : box.bottom, box.left : box.right]
-        spanned = max(heavy.any(axis=0).sum(), heavy.any(axis=1).sum()) / box.long_side
+        squares, held = eroded(squares, side - held + 1), side
+        if not squares.size:
+            break
+        shadows = (np.convolve(squares.any(axis=axis), np.ones(side)) for axis in (0, 1))
+        spanned = max(np.count_nonzero(shadow) for shadow in shadows) / box.long_side
         if spanned < min(0.9, max(0.3, 4 * side / box.long_side)):
             break
         # Hairlines hold a small square wherever they cross, so a light pen must span more to be believed.
         if side > 4 or spanned >= 0.6:
             pen_px = side
+    return pen_px
+
+
+def without_lighter(ink: Mask, pen_px: int) -> Mask:
     # A slanting line holds a smaller square than a level one of the same pen.
-    return (opened(ink, round(0.6 * pen_px)) if pen_px > 1 else ink), pen_px
+    return opened(ink, round(0.6 * pen_px)) if pen_px > 1 else ink
 
 
 def enclosing(ink: Mask, box: Window) -> Mask:

@@ -93,7 +93,8 @@ def spread(counts: Ints) -> tuple[Ints, Ints]:
 
 def spans(flags: Mask) -> tuple[Ints, Ints]:
     """Where each stretch of true values starts, and one past where it ends."""
-    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
+    padded = np.concatenate([[False], flags, [False]])
+    edges = np.flatnonzero(padded[1:] != padded[:-1])
     return edges[::2], edges[1::2]
 
 

@@ -13,7 +13,7 @@ from sectiongate.checks.raster.page import Page, region_of
 from sectiongate.checks.raster.pixels import Pixels, nearest_pixels, norms
 from sectiongate.checks.raster.placing import Placed
 from sectiongate.contract.drawings import Drawing, RasterPolicy
-from sectiongate.evidence.drawings import Overhang, RoleEvidence, Use, millimetres
+from sectiongate.evidence.drawings import OVERHANGING, Overhang, RoleEvidence, Use, millimetres
 from sectiongate.files import hash_bytes
 
 # Shorter overhangs are the width of the cut, and not worth a line in the report.
@@ -145,7 +145,7 @@ def _diagnosed(
         faults = () if told else local_faults(match, transform, policy)
         if passes(replace(role, overhangs=())):
             longest_mm = max(end.length_mm for end in role.overhangs)
-            told = f"Overhanging: the model runs {millimetres(longest_mm)} past the end of its stroke."
+            told = f"{OVERHANGING}: the model runs {millimetres(longest_mm)} past the end of its stroke."
         told = told or misshape(match, faults, transform, policy)
         diagnosed[name] = replace(role, diagnosis=told, local_faults=faults)
     return diagnosed

@@ -34,6 +34,9 @@ def split_at_corners(found: list[Branch]) -> list[Branch]:
     """Two lines that only touch end to end look like one with a corner. Joining will tell which it is."""
     split = []
     for pixels, (first, last) in found:
+        if len(pixels) <= 2 * _TURN_PX:
+            split.append(Branch(pixels, (first, last)))
+            continue
         cosines = straightness(pixels)
         corners = [
             int(start + cosines[start:end].argmin())
@@ -58,9 +61,9 @@ def eroded(mask: Mask, side: int) -> Mask:
 
 def opened(mask: Mask, side: int) -> Mask:
     """Without whatever is too thin to hold a square of this side."""
-    if side > min(mask.shape):
+    if side > min(mask.shape) or not (squares := eroded(mask, side)).any():
         return np.zeros_like(mask)
-    return ~eroded(np.pad(~eroded(mask, side), side - 1, constant_values=True), side)
+    return ~eroded(np.pad(~squares, side - 1, constant_values=True), side)
 
 
 def _ring(width: int) -> Ints:

@@ -26,7 +26,7 @@ _SCATTERS = 4.0
 _FEWEST_DOTS = 5
 # Gaps are a dash pattern when those of one size, or larger, make up this share of the stroke.
 _DASHED_SHARE = 0.08
-_HOLLOW_PX = 2
+_HOLLOW_PX, _DOUBLE_LINE_PX = 2, 8
 _SPECK_PX = 5
 _HEAVY_DOT_PX = 4
 # Specks do not make a run of ink this long.
@@ -124,7 +124,14 @@ def _marks(strip: Mask, reach: int, policy: RasterPolicy) -> tuple[_Marks, bool]
     """The runs that touch the corridor; or, and then True, the edge of a filled shape."""
     # A double or hollow line, such as a membrane, is one stroke.
     row = strip.shape[1] + _HOLLOW_PX + 1
-    starts, ends = spans(_closed(np.pad(strip, ((0, 0), (0, _HOLLOW_PX + 1))).ravel(), _HOLLOW_PX))
+    flat = np.pad(strip, ((0, 0), (0, _HOLLOW_PX + 1))).ravel()
+    starts, ends = spans(flat)
+    apart = np.append(True, starts[1:] - ends[:-1] > _HOLLOW_PX)[: len(starts)]
+    bands = apart.cumsum() - 1
+    band_px = ends[np.roll(apart, -1)] - starts[apart]
+    # A wider band with as much paper in it is a stack of lines, such as a road's layers.
+    apart |= ((band_px > _DOUBLE_LINE_PX) & (np.bincount(bands, ends - starts) < 0.85 * band_px))[bands]
+    starts, ends = starts[apart], ends[np.roll(apart, -1)]
     stations, firsts = np.divmod(starts, row)
     widths = ends - starts
     lasts = firsts + widths - 1
