@@ -1,11 +1,13 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 from PIL import Image
-from scipy import ndimage
 
 from sectiongate.gate.check import check
 from sectiongate.reports import sheet_canvas, sheet_text
 from sectiongate.reports.sheet_canvas import FULL, Canvas, Colour
+from sectiongate.reports.sheet_tags import place_tags
 from sectiongate.reports.sheet_text import Style, lettering, shortened, width_px, wrapped
 from tests.support import edit, set_cell
 
@@ -76,15 +78,12 @@ def test_a_sheet_tells_its_own_drawings_findings_first(example, printed):
     assert elsewhere.startswith('Elsewhere: Role "left_walkway" of drawing "other" overhangs')
 
 
-def test_the_tags_of_crowded_roles_do_not_overlap(example):
-    near = "".join(
-        f'w{x} = {{ part = "left_walkway", trace = [[345, 1368], [{x}, 1368]] }}\n' for x in range(470, 474)
-    )
-    edit(example / "gate.toml", "right_walkway = { trace", f"{near}right_walkway = {{ trace")
-    source = sheet_of(example)[:800, :790] == Colour.BLACK + FULL
-    tags, count = ndimage.label(ndimage.binary_opening(ndimage.binary_fill_holes(source), np.ones((17, 13))))
-    assert count == 9
-    assert np.bincount(tags.ravel())[1:].max() < 21 * 24
+def test_the_tags_of_crowded_roles_stay_clear_of_each_other_and_the_stroke():
+    stroke = np.linspace((150, 100), (250, 100), 100)
+    places = place_tags({str(number): stroke for number in range(6)}, [], (400, 200))
+    centres = np.array([centre for _, centre in places.values()])
+    assert all((abs(one - other) >= (36, 21)).any() for one, other in combinations(centres, 2))
+    assert abs(centres[:, 1] - 100).min() >= 20
 
 
 def test_a_model_off_the_page_still_gets_a_sheet(example, printed):

@@ -7,19 +7,16 @@ import numpy as np
 from PIL import Image
 
 from sectiongate.checks.raster.overlay import Overlay
-from sectiongate.checks.raster.pixels import NO_PIXELS, Pixels, Points, Window, nearest_pixels, norms
+from sectiongate.checks.raster.pixels import NO_PIXELS, Pixels, Points, Window, nearest_pixels
 from sectiongate.evidence.drawings import OVERHANGING, DrawingEvidence
 from sectiongate.reports.sheet_canvas import FULL, Canvas, Colour
+from sectiongate.reports.sheet_tags import place_tags
 from sectiongate.reports.sheet_text import Coverage, Style, lettering
 
 # (from this many px, colour, line width): the width says the same as the colour.
 BANDS = ((0, Colour.GREEN, 2.0), (2, Colour.AMBER, 4.0), (8, Colour.RED, 7.0))
 _TAG = Style(15, bold=True)
 _NOTE = Style(17)
-# Half a tag's size, the grid on which room is sought for it, and where it may stand from its stroke.
-_TAG_PX, _CELL_PX = np.array([20, 12]), 4
-_TAG_STEPS = np.array([(0, -26), (0, 26), (-32, 0), (32, 0), (-26, -22), (26, -22), (-26, 22), (26, 22)])
-_TAG_STEPS = np.concatenate([_TAG_STEPS, 2 * _TAG_STEPS])
 
 
 class Panels:
@@ -140,54 +137,20 @@ class Panels:
 
     def _tag(self, canvas: Canvas, failed: Mapping[str, bool]) -> None:
         """Each role's number in the table, tied to its stroke."""
+        colours = {name: Colour.RED if failed.get(name) else Colour.BLACK for name in self._tag_places}
+        for name, (foot, centre) in self._tag_places.items():
+            canvas.dots(np.linspace(foot, centre, 96), 1.2, colours[name])
         for number, role in enumerate(self._drawing.roles, 1):
-            if role.name in self._tag_places:
-                foot, centre = self._tag_places[role.name]
-                colour = Colour.RED if failed.get(role.name) else Colour.BLACK
+            if role.name in colours:
                 text = f"{number} ×" if failed.get(role.name) else str(number)
-                canvas.dots(np.linspace(foot, centre, 48), 1.2, colour)
-                left, top = (centre - np.array(lettering(text, _TAG).shape[::-1]) / 2).astype(int).tolist()
-                canvas.write_white(left, top, text, _TAG, colour)
+                corner = self._tag_places[role.name][1] - np.divide(lettering(text, _TAG).shape[::-1], 2)
+                canvas.write_white(int(corner[0]), int(corner[1]), text, _TAG, colours[role.name])
 
     @cached_property
     def _tag_places(self) -> dict[str, tuple[Points, Points]]:
-        """A point of each stroke, and the place beside it that is clearest of lines and other tags."""
+        def sampled(pixels: Pixels | Points) -> Points:
+            return self._at(pixels[:: len(pixels) // 200 | 1])
+
         roles = self._overlay.roles
-        lines = {
-            name: self._at(role.ink[:: len(role.ink) // 200 | 1] if len(role.ink) else role.region)
-            for name, role in roles.items()
-        }
-        crowd = np.zeros(np.add(self._size, _CELL_PX) // _CELL_PX)
-        limits = np.array([_TAG_PX, self._size - _TAG_PX])
-
-        def occupy(points: Points, weight: float) -> None:
-            x, y = (points.clip(*limits) // _CELL_PX).astype(int).T[..., None, None]
-            across, down = (
-                np.arange(-reach, reach + 1) for reach in _TAG_PX // _CELL_PX * (1 + (weight > 1))
-            )
-            x, y = (x + across[:, None]).clip(0, len(crowd) - 1), (y + down).clip(0, crowd.shape[1] - 1)
-            crowd[x, y] = np.maximum(crowd[x, y], weight)
-
-        models = (self._at(role.model[:: len(role.model) // 200 | 1]) for role in roles.values())
-        occupy(np.concatenate([np.empty((0, 2)), *lines.values(), *models]), 1)
-        places = {}
-        for name, points in lines.items():
-            if len(points):
-                nearest_first = np.argsort(norms(points - points.mean(axis=0)), kind="stable")
-                feet = points[nearest_first[:: len(points) // 6 + 1]]
-                centres = (feet[:, None] + _TAG_STEPS).clip(*limits)
-                x, y = (centres // _CELL_PX).astype(int).transpose(2, 0, 1)
-                outward = (
-                    norms(centres - np.divide(self._size, 2))
-                    - norms(feet - np.divide(self._size, 2))[:, None]
-                )
-                costs = (
-                    crowd[x, y]
-                    + 0.05 * np.arange(len(feet))[:, None]
-                    - 0.001 * outward
-                    + 0.01 * norms(_TAG_STEPS)
-                )
-                foot, step = np.unravel_index(costs.argmin(), costs.shape)
-                places[name] = feet[foot], centres[foot, step]
-                occupy(centres[foot, step][None], 4)
-        return places
+        strokes = {name: sampled(role.ink if len(role.ink) else role.region) for name, role in roles.items()}
+        return place_tags(strokes, [sampled(role.model) for role in roles.values()], self._size)
