@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pytest
 import tomlkit
+from PIL import Image
 
 from sectiongate.contract.load import load_gate
 from sectiongate.gate.check import check
@@ -187,3 +188,23 @@ def test_a_dent_in_the_example_passes_the_percentiles_but_not_the_gate(example):
     assert fault.kind == "dent"
     assert fault.at_mm == pytest.approx((-1016, 7311), abs=40)
     assert fault.distance_mm == pytest.approx(200, abs=25)
+
+
+@pytest.mark.parametrize("turn", ["ROTATE_90", "FLIP_LEFT_RIGHT", "TRANSVERSE"])
+def test_the_rail_scan_turned_or_mirrored_and_saved_again(tmp_path, corpus, turn):
+    real = REAL["rail"]
+    scan = Image.open(corpus / "drawings" / real.image)
+    right, bottom = scan.width - 1, scan.height - 1
+
+    def moved(x, y):
+        return {"ROTATE_90": (y, right - x), "FLIP_LEFT_RIGHT": (right - x, y)}.get(
+            turn, (bottom - y, right - x)
+        )
+
+    anchors = {moved(*pixel): at for pixel, at in real.anchors.items()}
+    roles = {name: {"trace": [list(moved(*at)) for at in role["trace"]]} for name, role in real.roles.items()}
+    gate = write_gate(tmp_path, corpus, real._replace(anchors=anchors, roles=roles))
+    scan.transpose(Image.Transpose[turn]).save(tmp_path / real.image, quality=30)
+    assert check(gate.path).technical_pass
+    set_cell(tmp_path / "book.xlsx", "S", "A3", 20.5)
+    assert failed_roles(check(gate.path)) == {"left_web", "right_web"}
