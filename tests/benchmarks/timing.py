@@ -1,4 +1,4 @@
-"""Times a fresh process as a user meets it, start-up included. Peak memory comes from wait4, so not on Windows."""
+"""Times a fresh process as a user meets it, start-up included. It needs wait4, which Windows lacks."""
 
 import os
 import subprocess
