@@ -115,6 +115,14 @@ def test_a_side_that_is_a_pixel_lighter_is_kept():
     assert not passes(grey, ROUND_THE_OPENING, [OPENING[3], *OPENING[:3]])
 
 
+def test_a_side_that_an_extension_line_carries_on_is_kept():
+    slab = [(60, 60), (400, 60), (400, 85), (60, 85), (60, 60)]
+    grey = inked(slab)
+    grey[85:, [60, 400]] = 0
+    assert passes(grey, {"box": [50, 52, 412, 100]}, slab)
+    assert not passes(grey, {"box": [50, 52, 412, 100]}, slab[:2], np.add(slab[2:4], (0, 7)))
+
+
 def test_a_neighbour_that_clips_the_corners_of_a_box():
     grey = inked(ring(150, 180, 360), ring(185, 180, 360))
     assert passes(grey, {"box": [98, 48, 402, 202]}, ring(150, 180, 360))

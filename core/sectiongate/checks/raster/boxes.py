@@ -98,7 +98,7 @@ def read_box(grey: Grey, box: Window, policy: RasterPolicy) -> Stroke:
         # No light line is left, except those that were drawn through the heavy pen's dots.
         pieces = [Line(points, pen if pen > pen_px / 2 else pen_px) for points, pen, _ in pieces]
     joined = join(over_dots(pieces, dots, policy), region, policy)
-    lines = _select(list(_stretches(joined, region, policy)), ruled, heavy, region)
+    lines = _select(list(_stretches(joined, region, policy)), ruled, heavy & ink, region)
     pen = round(max((line.pen_px for line in lines), default=0))
     drawn = [points for line in lines for points in _without_openings(line, ink, policy)]
     stroke = Stroke(tuple(_smoothed(points) + np.array([x, y]) for points in drawn), float(pen))
@@ -161,7 +161,7 @@ def _strays(lines: list[Ruled], ink: Mask, region: Window) -> list[Ruled]:
 
     def crosses(line: Ruled) -> bool:
         if line.pen_px < _LEADER_SHARE * pen_px:
-            return not frame.holds(line.ends).all()
+            return line.steady and not frame.holds(line.ends).all()
         if frame.holds(line.ends).any() or is_side(line):
             return False
         return not any(
@@ -235,7 +235,9 @@ def _select(found: list[_Stretch], ruled: list[Ruled], ink: Mask, region: Window
     # A closed line that fills the box lacks no side.
     whole = _fills(main.size, region) and norms(main.points[0] - main.points[-1]) < _CONTEXT_PX / 2
     leaving = segments_of(
-        line.ends for line in ruled if not region.grown(_CONTEXT_PX // 3).holds(line.ends).all()
+        line.ends
+        for line in ruled
+        if line.steady and not region.grown(_CONTEXT_PX // 3).holds(line.ends).all()
     )
 
     def runs_out(points: Points) -> bool:
@@ -250,7 +252,7 @@ def _select(found: list[_Stretch], ruled: list[Ruled], ink: Mask, region: Window
         if size.max() < slight_px or same_pen(min(pen_px, main.pen_px), main.pen_px) < SAME_PEN:
             return False
         if size.max() < _SLIGHT_SHARE * main.size.max() and inked(points) < 0.8 * inked(main.points):
-            # Ticks and arrowheads that happen to line up.
+            # Ticks, arrowheads or specks that happen to line up.
             return False
         if not _is_straight(points):
             apart = norms(points[[0, -1], None] - main.points).min() > _CONTEXT_PX / 2

@@ -130,7 +130,9 @@ def _links(
     costs = np.where(touching, np.minimum(costs, _TOUCHING_COST + 20 * (1 - likeness)), costs)
     # What lies outside the box continues a line only where nothing inside does.
     outside = ~box.grown(2 * _HOOK_PX).holds(ends)
-    costs += 200 * (outside[one] != outside[other])
+    # A leader that meets a curve at a tangent shows itself only by leaving.
+    leaving = (outside[::2] | outside[1::2]).repeat(2)
+    costs += 200 * (outside[one] != outside[other]) + 25 * (leaving[one] | leaving[other])
     to_corner = np.where(meet[:, None], ahead * legs[0, :, None], gap / 2)
     # An arc passes halfway between its chord and the meeting of its tangents.
     turns = ends[one] + np.where(onward[:, None], (to_corner + gap / 2) / 2, to_corner)

@@ -31,6 +31,7 @@ _HATCH_SPACING_PX, _HATCH_SPACING_SHARE = 56, 0.08
 class Ruled(NamedTuple):
     ends: Points
     pen_px: float
+    steady: bool  # no stretch is heavier, as the side that an extension line carries on would be
 
     @property
     def length_px(self) -> float:
@@ -105,7 +106,9 @@ def _grown(ink: Mask, seed: Pixels) -> Ruled | None:
         tips = middle + ((points[[0, -1]] - middle) * along).sum(axis=1)[:, None] * along
         if len(stations) < 1.5 * length:
             straight = np.mean(abs(((points[clean] - middle) * across).sum(axis=1)) > 0.9) < 0.1
-            return Ruled(tips.round(4), float(widths[clean].mean() / 2)) if straight else None
+            starts, ends = spans((widths > pen + 2) & (abs(offsets) <= 2))
+            steady = bool((ends - starts).max(initial=0) < 2 * _SHORTEST_PX)
+            return Ruled(tips.round(4), float(widths[clean].mean() / 2), steady) if straight else None
         middle, length = tips.mean(axis=0), len(stations)
 
 
