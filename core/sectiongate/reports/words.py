@@ -37,9 +37,9 @@ def headline(report: Report) -> str:
 
 def tally(report: Report) -> str:
     counts, wiring = report.counts, report.evidence.wiring
-    text = f"{counts.checks_passed} of {plural(counts.checks, 'check')}"
-    if counts.roles:
-        text += f" and {counts.roles_passed} of {plural(counts.roles, 'drawing role')}"
+    checks = f"{counts.checks_passed} of {plural(counts.checks, 'check')}"
+    roles = f"{counts.roles_passed} of {plural(counts.roles, 'drawing role')}"
+    text = f"{checks} and {roles}" if counts.checks and counts.roles else roles if counts.roles else checks
     # A gate of lofts alone takes its frames from the geometry.
     measured = {reading.frame for check in report.evidence.measured.checks for reading in check.readings}
     text += f" pass, in {plural(max(len(report.evidence.frames), len(measured - {''})), 'frame')}."
