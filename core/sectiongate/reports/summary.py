@@ -38,6 +38,11 @@ def _lines(report: Report) -> Iterator[str]:
     yield f"Terms: {words.terms_line(report)}"
 
 
+def _named(finding: Finding) -> str:
+    on_part = f" on {finding.parts[0]}" if len(finding.parts) == 1 else ""
+    return f"{finding.code}{on_part} (id {finding.id})"
+
+
 def _item(number: int, findings: Sequence[Finding]) -> Iterator[str]:
     first, *others = findings
     note = "" if first.blocking else ", does not block"
@@ -48,7 +53,7 @@ def _item(number: int, findings: Sequence[Finding]) -> Iterator[str]:
         len(messages) > MOST_LINES and f"And {len(messages) - MOST_LINES} more.",
         words.where(first) and f"Where: {words.where(first)}",
         first.places[0].authority and f"Authority: {first.places[0].authority}",
-        others and "Also shows as: " + listed((f"{other.code} (id {other.id})" for other in others), 4),
+        others and "Also shows as: " + listed(map(_named, others), 4),
         words.next_step(first, "To do: "),
     ]
     yield from (f"   {detail}" for detail in details if detail)
