@@ -36,7 +36,7 @@ def try_out(python, source):
         call(programs / "python", "-m", "pip", "install", "--quiet", source)
         call(programs / "sectiongate", "demo", "--out", "demo", cwd=folder)
         open_studio(programs / "sectiongate", folder)
-        for host, made in (("dynamo", "*.dyf"), ("revit", "script.py")):
+        for host, made in (("dynamo", "*.dyf"), ("revit", "*script.py")):
             call(programs / "sectiongate", "install", host, "--to", host, cwd=folder)
             assert any(Path(folder, host).rglob(made))
 
