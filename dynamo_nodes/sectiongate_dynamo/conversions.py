@@ -12,6 +12,7 @@ from typing import Any
 from sectiongate_bridge.curves import Converted, convert_curve
 from sectiongate_bridge.errors import BridgeError
 from sectiongate_bridge.planes import Plane, Vector, plane_of
+from sectiongate_dynamo.keeping import copies
 from sectiongate_dynamo.kernel import proto
 from sectiongate_dynamo.ports import wrong
 
@@ -57,6 +58,11 @@ def curves_from_dynamo(geometry: Any, cutter: Any, plane: Plane) -> list[Convert
         raise wrong("geometry", geometry, "curves, surfaces or solids")
     with temporary(pieces) as items:
         return [curve for item in items for curve in curves_from_dynamo(item, cutter, plane)]
+
+
+def as_checked(geometry: Any, cutter: Any) -> list[Any]:
+    """New objects for what was measured. Of a solid that is only its cut, since the rest may be any shape."""
+    return _cut(geometry, cutter) if isinstance(geometry, proto.Solid) else copies([geometry])
 
 
 def evaluator(curve: Any) -> Any:

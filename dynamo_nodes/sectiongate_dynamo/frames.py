@@ -8,7 +8,8 @@ from typing import Any
 from sectiongate_bridge.curves import ACCURACY_MM, Converted
 from sectiongate_bridge.errors import BridgeError
 from sectiongate_bridge.snapshots import frame_data
-from sectiongate_dynamo.conversions import curves_from_dynamo, plane_from_dynamo
+from sectiongate_dynamo.conversions import as_checked, curves_from_dynamo, plane_from_dynamo
+from sectiongate_dynamo.keeping import packed
 from sectiongate_dynamo.ports import Outputs, counted, flattened, made_by, number, text, wrong
 
 Frame = dict[str, Any]
@@ -44,7 +45,11 @@ def build_frame(
     # As text, the figures cross between nodes in one piece and keep their order.
     frame["data"] = json.dumps(data)
     if frame["case"] == BASELINE:
-        frame["geometry"] = parts
+        kept = {
+            (frame["name"], part): [copy for item in items for copy in as_checked(item, plane)]
+            for part, items in parts.items()
+        }
+        frame.update(packed(kept))
     notes = [f"{counted(len(parts), 'part')} in {frame['name']}."]
     for part, found in data["parts"].items():
         if not found["curves"]:
@@ -101,7 +106,7 @@ def recording_of(frames: list[Frame]) -> dict[str, Any]:
                 "and keep the lacing of the nodes before it on Auto or Shortest."
             )
         else:
-            run[name] = json.loads(frame["data"])
+            run[name] = frame["data"]
     if BASELINE in errors:
         raise BridgeError(errors[BASELINE])
     plans = {(frame["stamp"], frame["throughWorkbook"]) for frame in frames if frame.get("stamp")}

@@ -58,11 +58,18 @@ def frame_cases(plan: dict[str, Any], case: dict[str, Any], mm_per_unit: float) 
             item.update(workbook=next(iter(workbooks.values())), workbooks=workbooks)
         else:
             item["parameters"] = {
-                name: value / mm_per_unit if plan["units"][name] == "mm" else value
+                name: _for_graph(plan, name, value, mm_per_unit)
                 for name, value in case["values"][frame["name"]].items()
             }
         frames.append(item)
     return frames
+
+
+def _for_graph(plan: dict[str, Any], name: str, value: Any, mm_per_unit: float) -> Any:
+    """A count is an integer, which range() needs. One that is not whole is never rounded."""
+    if plan["units"][name] == "mm":
+        return value / mm_per_unit
+    return int(value) if name in plan["counts"] and value == int(value) else value
 
 
 @node(found=False, hits=[], unread=[])

@@ -11,7 +11,8 @@ from sectiongate_bridge.core import ask
 from sectiongate_bridge.errors import BridgeError
 from sectiongate_bridge.planes import mm_per
 from sectiongate_dynamo.conversions import point_to_dynamo
-from sectiongate_dynamo.frames import BASELINE, Frame, frames_of, recording_of
+from sectiongate_dynamo.frames import BASELINE, frames_of, recording_of
+from sectiongate_dynamo.keeping import Kept, copies, packed, unpacked
 from sectiongate_dynamo.ports import Outputs, counted, made_by, node, number, switch, text, wrong
 from sectiongate_dynamo.session import full_path, model_files
 
@@ -26,17 +27,15 @@ def check(frames: object, contract: object, time_limit_s: object, refresh: objec
         raise wrong("timeLimit", time_limit_s, f"seconds, above 0 and up to {_LONGEST_WAIT_S}")
     built, contract_path = frames_of(frames), full_path("contract", contract)
     verdict = ask("check", seconds, gate=contract_path, modelFiles=model_files(), **recording_of(built))
-    return shown(verdict, [frame for frame in built if frame["case"] == BASELINE], contract_path)
+    baseline = [frame for frame in built if frame["case"] == BASELINE]
+    kept = {owner: items for frame in baseline for owner, items in unpacked(frame).items()}
+    data = json.dumps({frame["name"]: frame["data"] for frame in baseline})
+    return shown(verdict, kept, contract=contract_path, frames=data)
 
 
-def shown(verdict: dict[str, Any], baseline: list[Frame], contract: str | None) -> Outputs:
+def shown(verdict: dict[str, Any], kept: Kept, **for_gate: str) -> Outputs:
     return {
-        "result": {
-            "kind": "result",
-            "verdict": json.dumps(verdict),
-            "frames": baseline,
-            "contract": contract,
-        },
+        "result": {"kind": "result", "verdict": json.dumps(verdict), **packed(kept), **for_gate},
         "passed": verdict["technicalPass"],
         "state": verdict["state"],
         "findings": [f"{finding['code']}: {finding['message']}" for finding in verdict["findings"]],
@@ -51,23 +50,24 @@ def _opened(value: object) -> tuple[dict[str, Any], dict[str, Any]]:
 
 @node(geometry=[], allowed=False)
 def gate(value: object, part_name: object, refresh: object) -> Outputs:
-    """Hands on the very objects that were checked, so that no other geometry can be wired through."""
+    """Hands on what was checked, so that no other geometry can be wired through."""
     result, checked = _opened(value)
-    name, frames = text("partName", part_name), result["frames"]
-    if result["contract"] is None:
+    name = text("partName", part_name)
+    if "contract" not in result:
         raise BridgeError("CheckLoft has no contract, so it cannot open the gate. Connect a Check node.")
     if not checked["technicalPass"]:
         return {"message": f"Shut. {checked['headline']}"}
-    data = {frame["name"]: json.loads(frame["data"]) for frame in frames}
     # Dynamo keeps a node's old outputs, and the approval may have been given or revoked since.
-    now = ask("status", gate=result["contract"], frames=data, modelFiles=model_files())
+    now = ask(
+        "status", gate=result["contract"], frames=json.loads(result["frames"]), modelFiles=model_files()
+    )
     if now["evidenceHash"] != checked["evidenceHash"] and now["downstreamAllowed"]:
         return {"message": "Shut. The approved result is not the one on this wire. Run Check again."}
     if not now["downstreamAllowed"]:
         return {"message": f"Shut. {now['headline']}"}
-    along = sorted(frames, key=lambda frame: data[frame["name"]].get("station", 0.0))
-    if not (geometry := [frame["geometry"][name] for frame in along if frame["geometry"].get(name)]):
-        known = sorted({part for frame in frames for part in frame["geometry"]})
+    kept = unpacked(result)
+    if not (geometry := [copies(items) for frame in now["along"] if (items := kept.get((frame, name)))]):
+        known = sorted({part for _, part in kept})
         raise BridgeError(f'No frame has a part "{name}". Choose from: {", ".join(known)}.')
     if all(len(items) == 1 for items in geometry):
         geometry = [items[0] for items in geometry]
@@ -77,7 +77,7 @@ def gate(value: object, part_name: object, refresh: object) -> Outputs:
 @node(points=[], labels=[], geometry=[])
 def failing_places(value: object, unit: object) -> Outputs:
     (result, verdict), mm_per_unit = _opened(value), mm_per(text("unit", unit))
-    geometry = {frame["name"]: frame["geometry"] for frame in result["frames"]}
+    kept = unpacked(result)
     blocking = [finding for finding in verdict["findings"] if finding["blocking"]]
     places = [(finding, place) for finding in blocking for place in finding["places"]]
     located = [(finding, place) for finding, place in places if place["point"]]
@@ -85,7 +85,7 @@ def failing_places(value: object, unit: object) -> Outputs:
     return {
         "points": [point_to_dynamo(place["point"], mm_per_unit) for _, place in located],
         "labels": [f"{place['frame']}: {finding['message']}" for finding, place in located],
-        "geometry": [item for frame, part in parts for item in geometry.get(frame, {}).get(part, ())],
+        "geometry": copies(item for owner in parts for item in kept.get(owner, ())),
         "message": f"{counted(len(blocking), 'blocking finding')}, with {counted(len(located), 'point')}.",
     }
 

@@ -102,7 +102,11 @@ def _recording(project: Project, plan: Plan, request: requests.Check) -> Recordi
 
 
 def _frames(data: dict[str, Any]) -> dict[str, Frame]:
-    return parse_frames(data, "mm", _HOST)
+    try:
+        frames = {name: msgspec.json.decode(f) if isinstance(f, str) else f for name, f in data.items()}
+    except msgspec.DecodeError as error:
+        raise GateError(_HOST, f"a frame cannot be read ({error}).", "Build the frames again.") from error
+    return parse_frames(frames, "mm", _HOST)
 
 
 def _checked(project: Project, results: Results, recording: Recording) -> Report:
@@ -117,7 +121,7 @@ def status(request: requests.Status) -> Verdict:
     project, frames = open_project(request.gate), _frames(request.frames)
     gate, results = project.gate, results_of(request.gate, request.out)
     rests_on |= stamps_of(declared_files(gate)) | result_stamps(gate.path, results)
-    verdict = _standing(project, results, frames)
+    verdict = replace(_standing(project, results, frames), along=_along(project, frames))
     if request.with_lofts and verdict.downstream_allowed:
         from sectiongate.hosts.loft_plans import loft_plans
 
@@ -126,6 +130,14 @@ def status(request: requests.Status) -> Verdict:
     return (
         replace(verdict, rests_on=rests_on) if request.model_files and not has_own_checks(gate) else verdict
     )
+
+
+def _along(project: Project, frames: dict[str, Frame]) -> list[str]:
+    """By station, or else as the contract lists them. An approval does not cover the order on a wire."""
+    stations = {frame.name: frame.station_mm for frame in project.inputs.frames if frame.name in frames}
+    for name, frame in frames.items():
+        stations[name] = stations.get(name) if frame.station_mm is None else frame.station_mm
+    return list(stations) if None in stations.values() else sorted(stations, key=lambda n: stations[n] or 0)
 
 
 def _standing(project: Project, results: Results, frames: dict[str, Frame] | None) -> Verdict:

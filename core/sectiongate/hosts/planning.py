@@ -58,6 +58,7 @@ def _contract_data(project: Project) -> dict[str, Any]:
         ],
         "framesFromModel": bool(contract.lofts) and not (contract.frames or contract.parameters),
         "units": {name: inner_unit(parameter.unit) for name, parameter in contract.parameters.items()},
+        "counts": [name for name, p in contract.parameters.items() if p.integer and p.unit == "none"],
         "parts": sorted({*contract.parts, *named}),
         "revit": msgspec.structs.replace(
             revit, parameters={name: revit.parameter(name) for name in contract.parameters}

@@ -1,4 +1,4 @@
-"""What a host may ask. Geometry is in mm, as the "frames" of a snapshot."""
+"""What a host may ask. Geometry is in mm, as the "frames" of a snapshot, or with each frame as JSON text."""
 
 from typing import Any
 

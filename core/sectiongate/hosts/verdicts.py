@@ -51,6 +51,7 @@ class Verdict(Immutable, rename="camel"):
     findings: tuple[ShownFinding, ...] = ()
     cases: Sequence[object] = ()  # to run, and then ask again
     lofts: Sequence[object] = ()
+    along: Sequence[str] = ()  # the frames in the order of a loft
     rests_on: Stamps = {}
 
     def __post_init__(self) -> None:

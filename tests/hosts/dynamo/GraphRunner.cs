@@ -71,7 +71,17 @@ class GraphRunner(JsonNode request, string packageFolder)
         Dynamo.Events.ExecutionEvents.ActiveSession = new Session((bool)request["saved"] ? path : "");
         var values = Evaluate(graph, new());
         var watches = graph.OfType("Watch").ToDictionary(node => node.Name, node => Shown(values[node][0]));
+        Collect(values.Values, []);
         return new { watches, warnings, seconds, undisposed };
+    }
+
+    // Dynamo disposes of the geometry that it has seen and can no longer reach. It does not look in dictionaries.
+    void Collect(IEnumerable<object> seen, IEnumerable<object> reachable)
+    {
+        IEnumerable<DesignScriptEntity> Within(object value) => value is IEnumerable<object> items
+            ? items.SelectMany(Within) : value is DesignScriptEntity entity ? [entity] : [];
+        foreach (var entity in Within(seen).Except(Within(reachable)).Except([defaultPlane]))
+            DesignScriptEntity.Collect(entity);
     }
 
     static object Shown(object value) => value switch
@@ -149,7 +159,9 @@ class GraphRunner(JsonNode request, string packageFolder)
         {
             var given = definition.OfType("Symbol").Zip(inputs, (symbol, value) => (symbol, new[] { value }));
             var values = Evaluate(definition, given.ToDictionary());
-            return outputs.Select(output => values[output][0]).ToArray();
+            var results = outputs.Select(output => values[output][0]).ToArray();
+            Collect(values.Values, [inputs, results]);
+            return results;
         }
         var runs = Enumerable.Range(0, deep.Min(list => list?.Count).Value)
             .Select(n => inputs.Select((value, i) => deep[i] == null ? value : deep[i][n]).ToArray())

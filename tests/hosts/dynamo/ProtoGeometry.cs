@@ -29,6 +29,16 @@ public abstract class DesignScriptEntity : IDisposable
         Undisposed--;
     }
     public override string ToString() => Live(GetType().Name);
+    // For the stand-in host, which may meet one object twice.
+    public static void Collect(DesignScriptEntity entity)
+    {
+        if (!entity.disposed) entity.Dispose();
+    }
+    internal T Copy<T>() where T : DesignScriptEntity
+    {
+        Undisposed++;
+        return (T)Live(MemberwiseClone());
+    }
 }
 
 public class Vector : DesignScriptEntity
@@ -44,6 +54,8 @@ public class Vector : DesignScriptEntity
 
 public abstract class Geometry : DesignScriptEntity
 {
+    public Geometry Translate(double xTranslation, double yTranslation, double zTranslation) =>
+        (xTranslation, yTranslation, zTranslation) == (0, 0, 0) ? Copy<Geometry>() : throw new NotSupportedException();
     public virtual Geometry[] Intersect(Geometry other) => throw new ApplicationException("Unable to intersect");
 }
 

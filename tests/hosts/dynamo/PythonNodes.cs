@@ -43,9 +43,9 @@ static class PythonNodes
         }
         if (value is not Dictionary<string, object> entries) return value.ToPython();
         var dictionary = new PyDict();
-        // Dynamo's dictionaries do not keep their order.
+        // Dynamo's dictionaries do not keep their order, and a list or dictionary in one stays a .NET object.
         foreach (var (key, item) in entries.OrderByDescending(entry => entry.Key, StringComparer.Ordinal))
-            using (var converted = In(item)) dictionary[key] = converted;
+            using (var converted = item.ToPython()) dictionary[key] = converted;
         return dictionary;
     }
 
@@ -63,6 +63,7 @@ static class PythonNodes
             "str" => value.As<string>(),
             "list" or "tuple" => new PyIterable(value).Select(Out).ToList(),
             "dict" => new PyDict(value).Items().ToDictionary(pair => (string)Out(pair[0]), pair => Out(pair[1])),
+            "List[Object]" or "Dictionary[String,Object]" => value.As<object>(),
             _ => value.As<DesignScriptEntity>(),
         };
     }

@@ -17,8 +17,8 @@ def build(player, tmp_path):
     def build(geometry, **inputs):
         inputs = {"partNames": "part", "geometry": Code(geometry), "unit": "m"} | inputs
         played = player.call(tmp_path, "BuildFrame", **inputs)
-        assert played.undisposed["Sectiongate.BuildFrame"] == 0
-        return played.watches  # showing the frame would fail, had an input been disposed of
+        assert played.undisposed["Sectiongate.BuildFrame"] == len(played.watches["frame"].get("geometry", ()))
+        return played.watches
 
     return build
 
@@ -89,6 +89,10 @@ def test_a_solid_on_a_skew_plane_at_survey_coordinates(build, plane):
     built = build(f"polygon(*{corners}).ExtrudeAsSolid(V(8, -6, 0))", plane=Code(plane), station=12)
     assert [curve["points"] for curve in curves(built)] == BOX_MM
     assert json.loads(built["frame"]["data"])["station"] == 12000
+
+
+def test_of_a_solid_only_the_measured_cut_is_carried_on(build):
+    assert build(f"{BOX}.ExtrudeAsSolid(V(0, 0, 5))")["frame"]["geometry"] == ["Surface"]
 
 
 def test_names_pair_with_items_or_lists(build):

@@ -131,4 +131,4 @@ def test_selected_profiles_are_checked_with_no_contract(player, examples, step_m
     assert played.warnings == []
     assert ("section 2" in played.watches["Verdict"]) is not sound
     assert played.watches["Passed"] is sound
-    assert played.undisposed["Sectiongate.CheckLoft"] == 0
+    assert played.undisposed["Sectiongate.CheckLoft"] == len(lines)  # the copies in its result

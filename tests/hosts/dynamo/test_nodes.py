@@ -58,6 +58,17 @@ def test_parameters_come_in_the_graphs_unit(player, folder):
     assert player.call(folder, "ReadParameters", unit="m").watches["parameters"] == [{"width": 9.0}]
 
 
+def test_a_count_comes_as_an_integer(player, folder):
+    set_cell(folder / "deck.xlsx", "Deck", "B2", 3)
+    count = 'parameters.lanes = { cell = "book:Deck!B2", unit = "none", integer = true }'
+    (folder / "gate.toml").write_text(CONTRACT + count, encoding="utf-8")
+    graph = new_graph()
+    script = "OUT = [len(range(case['parameters']['lanes'])) for case, in IN[0]]"
+    graph.watch("lanes", graph.python("Lanes", script, add(graph, "PlanCases", unit="m")["cases"]))
+    lanes = player.play(save(graph, folder)).watches["lanes"]
+    assert lanes[0] == 3 and len(set(lanes)) > 1
+
+
 def test_workbook_cases_give_paths_and_withhold_the_values(player, folder):
     plan = player.call(folder, "PlanCases", unit="m", throughWorkbook=True).watches
     assert len(set(plan["workbooks"])) == len(plan["cases"]) > 1
@@ -118,10 +129,10 @@ def test_the_gate_gives_the_checked_geometry_in_station_order(player, folder):
     """
     (folder / "gate.toml").write_text(CONTRACT + terms, encoding="utf-8")
     graph = new_graph()
-    decks = {"far": ("line((0, 0), (8, 0))", 9), "near": ("joined(line((0, 0), (8, 0)))", 2)}
+    decks = {"far": "line((0, 0), (8, 0))", "near": "joined(line((0, 0), (8, 0)))"}
     frames = [
-        add(graph, "BuildFrame", partNames="deck", geometry=Code(deck), unit="m", frameName=name, station=at)
-        for name, (deck, at) in decks.items()
+        add(graph, "BuildFrame", partNames="deck", geometry=Code(deck), unit="m", frameName=name)
+        for name, deck in decks.items()
     ]
     check = add(graph, "Check", frames=graph.python("List", "OUT = IN", *(f["frame"] for f in frames)))
     watch_all(graph, add(graph, "Gate", result=check["result"], partName="deck"))
@@ -140,7 +151,8 @@ def test_a_result_that_dynamo_kept_does_not_outlive_its_approval(player, folder)
     path = save(graph, folder)
     assert not player.play(path).watches["allowed"]
     run("approve", folder, "--by", "Checker")
-    assert player.play(path).watches["geometry"] == ["Line"]
+    for _ in range(2):  # Dynamo has disposed of what Gate gave the first time
+        assert player.play(path).watches["geometry"] == ["Line"]
     assert "Choose from: deck" in player.play(path, {"Part": "dek"}).watches["message"]
     set_cell(folder / "deck.xlsx", "Deck", "A9", "A new note")
     assert not player.play(path).watches["allowed"]
