@@ -8,7 +8,7 @@ from sectiongate.hosts.audit import audit
 from sectiongate.hosts.audit_scripts import code_only, numbers_by_line, python_reads
 from sectiongate.hosts.graph_writer import Graph, Input, Signature
 from sectiongate.hosts.install_dynamo import install
-from tests.hosts.dynamo.player import new_graph, save
+from tests.hosts.dynamo.player import add, new_graph, save
 from tests.support import run, write_book
 
 EXCEL = "DSOffice.Data.OpenXMLImportExcel@string,string,int,int,bool"
@@ -113,6 +113,15 @@ def test_blanking_keeps_every_position(script, language):
     code = code_only(script, language)
     assert all(after in (before, " ") for before, after in zip(script, code, strict=True))
     assert all(line <= script.count("\n") + 1 for line, _ in numbers_by_line(code))
+
+
+def test_the_case_that_labels_a_frame_does_not_count_as_wiring(book):
+    graph = new_graph()
+    ring = graph.function(CIRCLE, radius=graph.code("4.5")[0])
+    frame = add(graph, "BuildFrame", geometry=ring, case=add(graph, "PlanCases")["cases"])["frame"]
+    gate = add(graph, "Gate", result=add(graph, "Check", frames=frame)["result"])
+    graph.function("Autodesk.DesignScript.Geometry.Solid.ByLoft@Curve[]", crossSections=gate["geometry"])
+    assert audited(graph, book).workbook_reaches_geometry == "no"
 
 
 def test_a_frozen_excel_node_reaches_nothing(book):

@@ -178,7 +178,9 @@ class _Flow:
             step.workbook_names = _workbook_names(value)
         elif isinstance(value, int | float) and not isinstance(value, bool):
             step.numbers = [(0, abs(value))]
-        return [[step]] * len(node.inputs), [step] * len(node.outputs)
+        # BuildFrame's case only labels the frame, and would seem to carry the workbook on to the loft.
+        labels = {"case"} if own_name == "Sectiongate.BuildFrame" else set()
+        return [[step] * (port.name not in labels) for port in node.inputs], [step] * len(node.outputs)
 
     def _code_block(self, node: _Node, name: str) -> tuple[list[list[Step]], list[Step]]:
         lines = statements(node.code, len(node.outputs))
