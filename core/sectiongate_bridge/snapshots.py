@@ -9,9 +9,9 @@ from sectiongate_bridge.curves import Converted
 from sectiongate_bridge.planes import Plane, times
 
 
-def named(converted: Converted, **names: str) -> Converted:
-    """Adds the `id` of the element that a curve came from, or the `member` that it belongs to."""
-    return converted._replace(curve={**converted.curve, **names})
+def named(converted: Converted, element_id: str) -> Converted:
+    """Adds the element that a curve came from."""
+    return converted._replace(curve={**converted.curve, "id": element_id})
 
 
 def frame_data(

@@ -17,6 +17,7 @@ from sectiongate_dynamo.conversions import (
     point_to_dynamo,
     temporary,
 )
+from sectiongate_dynamo.keeping import copies
 from sectiongate_dynamo.kernel import proto
 from sectiongate_dynamo.ports import Outputs, node
 from sectiongate_dynamo.session import graph_path
@@ -30,7 +31,8 @@ _VERSION = json.loads((Path(__file__).parents[2] / "pkg.json").read_bytes())["ve
 def self_check(refresh: object) -> Outputs:
     with temporary(point_to_dynamo([*point, 0], 1000) for point in _ARC_MM) as points:  # noqa: SIM117
         with temporary([proto.Arc.ByThreePoints(*points), proto.Plane.XY()]) as (arc, plane):
-            (converted,) = curves_from_dynamo(arc, plane, plane_from_dynamo(plane, "m"))
+            with temporary(copies([arc])) as (copy,):  # as Gate would give it
+                (converted,) = curves_from_dynamo(copy, plane, plane_from_dynamo(plane, "m"))
     sent = {"text": "터널 Ø", "curve": converted.curve}
     lines = [
         f"Package {_VERSION} on Python {platform.python_version()}, pythonnet {clr.__version__}.",

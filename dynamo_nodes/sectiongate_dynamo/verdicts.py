@@ -105,5 +105,5 @@ def open_report(value: object, wanted: object) -> Outputs:
         raise BridgeError("This result has no report, or it has been deleted. Run Check again.")
     if not switch("open", wanted):
         return {"path": str(report), "message": 'Set "open" to true to show the report.'}
-    opened = webbrowser.open(report.as_uri())
+    opened = webbrowser.open(str(report))
     return {"path": str(report), "message": "Opened." if opened else "No browser answered. Open the path."}

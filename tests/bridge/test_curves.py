@@ -120,7 +120,7 @@ def test_a_curve_that_bows_out_of_the_plane_says_how_far():
 
 def test_a_frame_is_in_millimetres_and_names_its_elements():
     plane = plane_of((0, 2, 0), (1, 0, 0), (0, 0, 1), " M ")
-    line = named(convert_curve(lambda t: (t, 2.001, 0), plane, length=1), id="wall")
+    line = named(convert_curve(lambda t: (t, 2.001, 0), plane, length=1), "wall")
     frame = frame_data({"road": [line], "none": []}, plane, station=2)
     assert frame["station"] == 2000
     assert frame["plane"] == {"origin": [0, 2000, 0], "x_axis": [1, 0, 0], "y_axis": [0, 0, 1]}

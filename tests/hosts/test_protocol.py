@@ -51,6 +51,15 @@ def gate(tmp_path):
     return tmp_path / "gate.toml"
 
 
+def test_a_frame_may_come_as_text(gate):
+    request = recorded(gate)
+    expected = ask("check", **request)["evidenceHash"]
+    for case in request["runs"]:
+        case["frames"] = {name: json.dumps(frame) for name, frame in case["frames"].items()}
+    assert ask("check", **request)["evidenceHash"] == expected
+    assert "cannot be read" in ask("status", gate=gate, frames={"main": "{"})["error"]
+
+
 def test_both_sides_speak_one_protocol_and_another_is_refused():
     assert requests.PROTOCOL == PROTOCOL
     assert "install" in ask("version", protocol=PROTOCOL + 1)["error"]
@@ -65,7 +74,7 @@ def test_a_request_that_cannot_be_read_gets_a_message(question):
 
 def test_parameters_and_hits_come_with_their_places(gate):
     [frame] = ask("parameters", gate=gate.parent)["frames"]
-    assert (frame["values"], frame["places"]["span"]) == ({"span": 6000, "finish": "smooth"}, "book:S!A1")
+    assert frame["values"] == {"span": 6000, "finish": "smooth"}
     assert len(ask("find", text="smooth", paths=[gate.with_name("slab.xlsx")])["hits"]) == 1
 
 
@@ -83,9 +92,10 @@ def test_a_result_goes_from_stale_through_approval_and_back(gate):
     assert ask("status", gate=gate, frames=frames)["state"] == "stale"
     checked = ask("check", **request)
     assert (checked["state"], checked["downstreamAllowed"]) == ("awaiting approval", False)
-    assert ask("approve", gate=gate, by="Checker", frames=moved)["state"] == "stale"
+    assert ask("status", gate=gate, frames=moved)["evidenceHash"] == ""
+    assert "evidenceHash" in ask("approve", gate=gate, by="Checker")["error"]
     assert "no longer the result" in ask("approve", gate=gate, by="Checker", evidenceHash="other")["error"]
-    assert ask("approve", gate=gate, by="Checker", frames=frames)["state"] == "passed"
+    assert ask("approve", gate=gate, by="Checker", evidenceHash=checked["evidenceHash"])["state"] == "passed"
     assert ask("status", gate=gate, frames=frames)["downstreamAllowed"] is True
     for other in (moved, {}):
         assert ask("status", gate=gate, frames=other)["downstreamAllowed"] is False

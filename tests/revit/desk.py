@@ -121,7 +121,7 @@ def loft_data(shape):
         "stamp": shape.ApplicationDataId,
         "comments": [parameter.AsString() for parameter in shape.GetParameters("Comments")],
         "volume_m3": sum(solid.Volume for solid in solids) * (FOOT / 1000) ** 3,
-        "starts_mm": [in_mm(point) for point in Rig.StartsOf(solids[0])],
+        "starts_mm": [[in_mm(point) for point in Rig.StartsOf(solid)] for solid in solids],
     }
 
 

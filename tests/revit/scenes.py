@@ -224,6 +224,8 @@ class Tunnel:
         placing.BasisX, placing.BasisY, placing.BasisZ = (
             direction(*(n == m for m in range(3))) for n in range(3)
         )
+        # Looking for the alignment meets every line of the model, and this one has no style.
+        self.draw(self.rig.AddModelLine(placing), lambda: [Rig.LineOf(point(9000, 0), point(9000, 500))])
         # Two lines, of which the second was drawn backwards.
         for first, last in ((0, length_mm / 3), (length_mm / 3, length_mm)):
             if self.bend_mm:

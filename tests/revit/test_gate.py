@@ -25,7 +25,7 @@ def test_a_sound_family_passes_and_lofts_after_approval_until_it_is_edited(year,
     checked = revit.press("Validate", "Open the report")
     assert checked.headline.startswith("AWAITING APPROVAL")
     assert "Scope: Three type sections" in checked.text
-    assert checked.opened == [(tmp_path / "gate-results" / "report.html").as_uri()]
+    assert checked.opened == [str(tmp_path / "gate-results" / "report.html")]
     assert checked.regenerations > 0 and checked.unchanged and checked.undo_steps == []
 
     shut = revit.press("Loft")
@@ -57,7 +57,8 @@ def test_an_approval_needs_a_yes_and_holds_for_one_result_and_one_solid(revit, t
 
     # B was drawn the other way round and from another corner, which must not twist the loft.
     [solid] = revit.press("Loft").lofts
-    assert solid["starts_mm"] == [[4400, 0, 0], [4900, 10_000, 0], [4900, 30_000, 0]]
+    a, b, c = [4400, 0, 0], [4900, 10_000, 0], [4900, 30_000, 0]
+    assert solid["starts_mm"] == [[a, b], [b, c]]  # in one piece, Revit would swell it between B and C
     again = revit.press("Loft")
     assert again.headline == "This result is already lofted" and len(again.lofts) == 1
 

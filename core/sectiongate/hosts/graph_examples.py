@@ -16,6 +16,9 @@ _ROWS = {
     "Wall height (m)": (2.4, 2.5, 2.7),
     "Lining (mm)": (350, 400, 450),
 }
+_PAIRS = """# The gate checks straight spans. One loft through all the sections would curve between them.
+OUT = [list(pair) for pair in zip(IN[0], IN[0][1:])]
+"""
 _CASE = Input(type="var", description="One frame of one case. Taking one at a time makes the node fan out.")
 _FROM_VALUES, _FROM_WORKBOOK = (
     Signature(
@@ -136,7 +139,8 @@ def _gate_then_loft(nodes: Nodes, engine: Engine) -> Graph:
     _show(graph, nodes, checked, unit)
     gate = graph.call(nodes["Gate"], result=checked["result"], partName=graph.code('"outer_face"')[0])
     graph.watch("Gate", gate["message"])
-    loft = graph.function(f"{_GEOMETRY}.Solid.ByLoft@{_GEOMETRY}.Curve[]", crossSections=gate["geometry"])
+    spans = graph.python("Each two neighbours", _PAIRS, gate["geometry"])
+    loft = graph.function(f"{_GEOMETRY}.Solid.ByLoft@{_GEOMETRY}.Curve[]", crossSections=spans)
     graph.watch("Loft", loft)
     return graph
 

@@ -47,7 +47,7 @@ mutation.skip = "There is no contract."
 
 def check_runs(request: requests.Check) -> Verdict:
     rests_on = input_stamps(request.gate) | stamps_of(map(Path, request.model_files))
-    project, results = open_project(request.gate), results_of(request.gate, request.out)
+    project, results = open_project(request.gate), results_of(request.gate)
     gate = project.gate
     rests_on |= stamps_of(declared_files(gate))
     # A request that gets no further must not leave the last pass on show.
@@ -65,7 +65,7 @@ def check_runs(request: requests.Check) -> Verdict:
         wanted = () if verdict.state == "failed" else plan.cases[1:]
     elif request.can_run_more and not report.technical_pass:
         wanted = next_follow_ups(gate.contract, recording.runs, plan.part_of)
-    verdict = replace(verdict, cases=[case_data(plan.cases[0], case, {}) for case in wanted])
+    verdict = replace(verdict, cases=[case_data(case, {}) for case in wanted])
     if has_own_checks(gate):
         return verdict
     return replace(verdict, rests_on=rests_on | result_stamps(gate.path, results))
@@ -119,7 +119,7 @@ def _checked(project: Project, results: Results, recording: Recording) -> Report
 def status(request: requests.Status) -> Verdict:
     rests_on = input_stamps(request.gate) | stamps_of(map(Path, request.model_files))
     project, frames = open_project(request.gate), _frames(request.frames)
-    gate, results = project.gate, results_of(request.gate, request.out)
+    gate, results = project.gate, results_of(request.gate)
     rests_on |= stamps_of(declared_files(gate)) | result_stamps(gate.path, results)
     verdict = replace(_standing(project, results, frames), along=_along(project, frames))
     if request.with_lofts and verdict.downstream_allowed:
@@ -152,15 +152,8 @@ def _standing(project: Project, results: Results, frames: dict[str, Frame] | Non
 
 
 def approve_result(request: requests.Approve) -> Verdict:
-    results, frames = results_of(request.gate, request.out), None
-    evidence_hash = request.evidence_hash
-    if request.frames is not None:
-        verdict = _standing(open_project(request.gate), results, frames := _frames(request.frames))
-        if verdict.state == "stale":
-            return verdict
-        evidence_hash = evidence_hash or verdict.evidence_hash
-    report = approve(request.gate, request.out, by=request.by, note=request.note, evidence_hash=evidence_hash)
-    return verdict_of(report, frames or {}, results.page)
+    report = approve(request.gate, by=request.by, evidence_hash=request.evidence_hash)
+    return verdict_of(report, {}, results_of(request.gate).page)
 
 
 def export(request: requests.Record) -> dict[str, str]:
@@ -168,7 +161,7 @@ def export(request: requests.Record) -> dict[str, str]:
     if target.exists() and not _is_recording(target):
         raise GateError(target, "this file is not a recording, so it was left alone.", "Choose another name.")
     if not request.runs:
-        results = results_of(request.gate, request.out)
+        results = results_of(request.gate)
         verdict = _standing(project, results, None if request.frames is None else _frames(request.frames))
         if verdict.state == "stale":
             raise GateError(

@@ -28,12 +28,10 @@ def describe(request: requests.Parameters | requests.Plan) -> dict[str, Any]:
         stamp = plan_stamp(project, cases, request.workbooks)
         copies: list[dict[str, Path]] = [{} for _ in cases]
         if request.workbooks:
-            copies = _write_copies(project, cases, results_of(request.gate, request.out).folder, stamp)
+            copies = _write_copies(project, cases, results_of(request.gate).folder, stamp)
             rests_on |= stamps_of(path for books in copies for path in books.values())
         answer["stamp"] = stamp
-        answer["cases"] = [
-            case_data(cases[0], case, books) for case, books in zip(cases, copies, strict=True)
-        ]
+        answer["cases"] = [case_data(case, books) for case, books in zip(cases, copies, strict=True)]
     return answer | {"restsOn": rests_on}
 
 
@@ -52,7 +50,6 @@ def _contract_data(project: Project) -> dict[str, Any]:
                 "name": frame.name,
                 "station": frame.station_mm,
                 "values": {name: value.value for name, value in frame.values.items()},
-                "places": {name: value.place for name, value in frame.values.items()},
             }
             for frame in project.inputs.frames
         ],
@@ -66,13 +63,10 @@ def _contract_data(project: Project) -> dict[str, Any]:
     }
 
 
-def case_data(baseline: Case, case: Case, copies: Mapping[str, Path]) -> dict[str, Any]:
-    today = baseline.values
-    changed = {name for f, values in case.values.items() for name in values if values[name] != today[f][name]}
+def case_data(case: Case, copies: Mapping[str, Path]) -> dict[str, Any]:
     return {
         "id": case.id,
         "values": case.values,
-        "changed": sorted(changed),
         "workbooks": {source: str(path) for source, path in copies.items()},
         "follows": case.follows,
         "levers": list(case.moves) if case.follows else [],

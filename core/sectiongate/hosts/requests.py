@@ -21,16 +21,15 @@ class Find(Request):
     paths: list[str]
 
 
-class Parameters(Request):
+class AboutContract(Request):
     gate: str
 
 
-class AboutResults(Request):
-    gate: str
-    out: str | None = None
+class Parameters(AboutContract):
+    pass
 
 
-class Plan(AboutResults):
+class Plan(AboutContract):
     workbooks: bool = False  # also write each case as changed copies of the workbooks
 
 
@@ -43,7 +42,7 @@ class HostRun(Immutable, forbid_unknown_fields=True):
     levers: list[str] = []
 
 
-class Check(AboutResults):
+class Check(AboutContract):
     runs: list[HostRun] = []
     stamp: str | None = None  # the plan's
     workbooks: bool = False
@@ -63,17 +62,15 @@ class Record(Check):
     frames: dict[str, Any] | None = None
 
 
-class Status(AboutResults):
+class Status(AboutContract):
     frames: dict[str, Any]
     with_lofts: bool = False
     model_files: list[str] = []
 
 
-class Approve(AboutResults):
+class Approve(AboutContract):
     by: str
-    note: str = ""
-    frames: dict[str, Any] | None = None
-    evidence_hash: str | None = None
+    evidence_hash: str  # from Status, which has held the result against the geometry as it is now
 
 
 class Preloft(Request):

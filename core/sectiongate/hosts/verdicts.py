@@ -27,11 +27,9 @@ class ShownPlace(Immutable, rename="camel"):
 
 
 class ShownFinding(Immutable, rename="camel"):
-    id: str
     code: str
     blocking: bool
     message: str
-    remedy: str
     parts: tuple[str, ...]
     element_ids: tuple[str, ...]
     places: tuple[ShownPlace, ...]
@@ -42,10 +40,8 @@ class Verdict(Immutable, rename="camel"):
     headline: str
     body: str  # the top findings, the scope, and what was not checked
     text: str = ""  # both of those together
-    scope: str
     technical_pass: bool = False
     downstream_allowed: bool = False
-    not_checked: tuple[str, ...] = ()
     report: str = ""
     evidence_hash: str = ""
     findings: tuple[ShownFinding, ...] = ()
@@ -85,10 +81,8 @@ def verdict_of(
         state=state,
         headline=headline,
         body="\n\n".join([*items, f"{tally}\nScope: {report.scope}", *filter(None, [limits])]),
-        scope=report.scope,
         technical_pass=report.technical_pass,
         downstream_allowed=report.downstream_allowed,
-        not_checked=report.not_checked,
         report=str(page) if page.exists() else "",
         evidence_hash=report.evidence_hash,
         findings=tuple(_shown(finding, frames) for cause in causes for finding in cause),
@@ -100,7 +94,6 @@ def stale_verdict(scope: str, reasons: Sequence[str], findings: Sequence[Finding
         state="stale",
         headline="STALE: run the check again",
         body="\n".join([*reasons, "", f"Scope: {scope}"]),
-        scope=scope,
         findings=tuple(_shown(finding, {}) for finding in findings),
     )
 
@@ -121,11 +114,9 @@ def _shown(finding: Finding, frames: Mapping[str, Frame]) -> ShownFinding:
         )
     )
     return ShownFinding(
-        id=finding.id,
         code=finding.code,
         blocking=finding.blocking,
         message=finding.message,
-        remedy=finding.remedy,
         parts=finding.parts,
         element_ids=tuple(dict.fromkeys(element_ids)),
         places=tuple(

@@ -193,6 +193,8 @@ class GraphRunner(JsonNode request, string packageFolder)
     static object Library(string signature, List<object> inputs) => signature.Split('@')[0] switch
     {
         "DSOffice.Data.OpenXMLImportExcel" => StoredCells((string)inputs[0], (string)inputs[1]),
+        "Autodesk.DesignScript.Geometry.Solid.ByLoft" when Depth(inputs[0]) > 1 =>
+            ((List<object>)inputs[0]).Select(sections => Library(signature, [sections])).ToList(),
         "Autodesk.DesignScript.Geometry.Solid.ByLoft" => Solid.ByLoft(((List<object>)inputs[0]).Cast<Curve>()),
         "DSCore.Color.ByARGB" => null,
         "Modifiers.GeometryColor.ByGeometryColor" or "Revit.Elements.Element.Curves" => inputs[0],

@@ -168,7 +168,8 @@ namespace Autodesk.Revit.DB
     public class CurveElement : Element
     {
         public Curve GeometryCurve => (Curve)Placed()[0];
-        public Element LineStyle => Owner.GetElement(Built[0].GraphicsStyleId);
+        public Element LineStyle => Owner.GetElement(Built[0].GraphicsStyleId)
+            ?? throw new Failure.InvalidOperationException("Failed to get the line style.");
         public SketchPlane SketchPlane { get; internal set; }
     }
 

@@ -119,8 +119,9 @@ def approve(session: Session) -> None:
         return
     name = session.application.Username
     if tell("Approve this result?", verdict["body"], [f"Approve as {name}"]) is not None:
-        seen = verdict["evidenceHash"]
-        session.present(ask("approve", gate=session.gate, by=name, frames=frames, evidenceHash=seen))
+        approved = ask("approve", gate=session.gate, by=name, evidenceHash=verdict["evidenceHash"])
+        # Only an answer that had the geometry knows the elements behind its notes.
+        session.present({**approved, "findings": verdict["findings"]})
 
 
 def export(session: Session) -> None:

@@ -12,7 +12,7 @@ from sectiongate_bridge.planes import Plane, Vector, dot, minus, plane_of, times
 from sectiongate_bridge.snapshots import frame_data
 from sectiongate_revit.alignment import Alignment
 from sectiongate_revit.api import DB, MM_PER_FOOT, number_of, vector
-from sectiongate_revit.strokes import Body, Reader, Stroke, all_of, cut, with_members
+from sectiongate_revit.strokes import Body, Reader, Stroke, all_of, cut, line_style, with_members
 
 # With no contract there are no names, and everything selected is one part.
 LONE_PART = "profile"
@@ -116,10 +116,10 @@ class Layout:
 
     def _is_alignment(self, element: Any) -> bool:
         return (
-            isinstance(element, DB.CurveElement)
+            bool(style := self._terms.get("alignment"))
+            and isinstance(element, DB.CurveElement)
             and not element.ViewSpecific
-            and element.LineStyle is not None
-            and _folded(element.LineStyle.Name) == _folded(self._terms.get("alignment") or "")
+            and _folded(line_style(element)) == _folded(style or "")
         )
 
     def _place(self, elements: Sequence[Any]) -> None:

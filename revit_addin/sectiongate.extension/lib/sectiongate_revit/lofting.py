@@ -36,12 +36,10 @@ def loft_part(application: Any, strokes: Strokes, plan: Mapping[str, Any]) -> Lo
     try:
         solids = []
         for tube in plan["tubes"]:
-            solid = _tube(application, strokes, part, tube["outline"])
+            spans = _spans(application, strokes, part, tube["outline"])
             for hole in tube["holes"]:
-                bore = _tube(application, strokes, part, hole)
-                difference = DB.BooleanOperationsType.Difference
-                solid = DB.BooleanOperationsUtils.ExecuteBooleanOperation(solid, bore, difference)
-            solids.append(solid)
+                spans = list(map(_bored, spans, _spans(application, strokes, part, hole)))
+            solids += spans
         volumes = [0.0 if solid is None else solid.Volume for solid in solids]
         if not min(volumes, default=0.0) > 0:
             raise _LoftError("Revit gave back no solid of positive volume.")
@@ -52,14 +50,23 @@ def loft_part(application: Any, strokes: Strokes, plan: Mapping[str, Any]) -> Lo
     return Lofted(part, solids, f"{part}: {sum(volumes) * _M3_PER_FT3:,.3f} m³.", [])
 
 
-def _tube(application: Any, strokes: Strokes, part: str, sections: Sequence[Mapping[str, Any]]) -> Any:
+def _bored(solid: Any, bore: Any) -> Any:
+    return DB.BooleanOperationsUtils.ExecuteBooleanOperation(solid, bore, DB.BooleanOperationsType.Difference)
+
+
+def _spans(application: Any, strokes: Strokes, part: str, sections: Sequence[Mapping[str, Any]]) -> list[Any]:
+    """A solid between each two neighbours, which is what the core checked.
+
+    Through three or more profiles Revit blends smoothly, and so bulges or narrows beside a change of size.
+    """
     loops = []
     for section in sections:
         own = strokes[section["frame"]][part]
         chain = [(own[position], forwards) for position, forwards in section["curves"]]
         loops.append(_loop(application, section["frame"], chain))
     options = DB.SolidOptions(DB.ElementId.InvalidElementId, DB.ElementId.InvalidElementId)
-    return DB.GeometryCreationUtilities.CreateLoftGeometry(net_list(DB.CurveLoop, loops), options)
+    loft = DB.GeometryCreationUtilities.CreateLoftGeometry
+    return [loft(net_list(DB.CurveLoop, pair), options) for pair in zip(loops, loops[1:])]
 
 
 def _loop(application: Any, frame: str, chain: Sequence[tuple[Stroke, bool]]) -> Any:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import traceback
 import webbrowser
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any, Callable
 
 from sectiongate_bridge.core import ask
@@ -82,7 +81,8 @@ class Session:
             self.memory.keep(findings=located)
         actions: dict[str, Callable[[], object]] = {}
         if verdict["report"]:
-            actions["Open the report"] = lambda: webbrowser.open(Path(verdict["report"]).as_uri())
+            # A path, which Windows opens as it is. A file URI would have a Korean folder's name escaped.
+            actions["Open the report"] = lambda: webbrowser.open(verdict["report"])
         if located:
             actions["Show the first finding"] = lambda: self.show(located[0])
         choice = tell(verdict["headline"], f"{lead}\n\n{verdict['body']}".strip(), list(actions))

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from sectiongate_bridge.curves import Converted, convert_curve
 from sectiongate_bridge.planes import Plane, Vector, dot, minus, times
 from sectiongate_bridge.snapshots import named
-from sectiongate_revit.api import DB, MM_PER_FOOT, net_list, number_of, vector, xyz
+from sectiongate_revit.api import DB, MM_PER_FOOT, Exceptions, net_list, number_of, vector, xyz
 
 # A cutting plane has no edge, and after a hairpin it meets the same tunnel again.
 CUT_REACH_FT = 60_000 / MM_PER_FOOT
@@ -35,7 +35,7 @@ class Stroke:
         return float(self.curve.Length)
 
     def converted(self, plane: Plane) -> Converted:
-        return named(convert_curve(self.point, plane, self.length(), self._knots), id=self.element_id)
+        return named(convert_curve(self.point, plane, self.length(), self._knots), self.element_id)
 
     def loft_curve(self) -> Any:
         return self.curve
@@ -105,10 +105,7 @@ class Reader:
     def shapes(self, element: Any) -> tuple[list[Stroke], list[Body]]:
         unique_id = element.UniqueId
         if isinstance(element, DB.CurveElement):
-            line_style = element.LineStyle
-            return strokes_of(
-                element.GeometryCurve, unique_id, "" if line_style is None else line_style.Name
-            ), []
+            return strokes_of(element.GeometryCurve, unique_id, line_style(element)), []
         category = "" if element.Category is None else element.Category.Name
         strokes: list[Stroke] = []
         bodies = []
@@ -139,6 +136,15 @@ class Reader:
             style = self.document.GetElement(style_id)
             self._styles[number] = "" if style is None else style.GraphicsStyleCategory.Name
         return self._styles[number]
+
+
+def line_style(line: Any) -> str:
+    """Empty for a line whose style Revit cannot give, which it may say by throwing."""
+    try:
+        style = line.LineStyle
+    except Exceptions.InvalidOperationException:
+        return ""
+    return "" if style is None else str(style.Name)
 
 
 def _opened(geometry: Any) -> Iterator[Any]:
