@@ -33,7 +33,7 @@ class RasterPolicy(Terms, rename="camel"):
     systematic_frames: int = 3
 
     # How the source is prepared. Raise `preparation` whenever the method changes what it selects.
-    preparation: int = 1
+    preparation: int = 2
     ink_below_grey: int = 180
     corridor_px: int = 5
     box_margin_px: int = 3

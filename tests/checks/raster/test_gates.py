@@ -97,6 +97,14 @@ def test_a_trace_does_not_stand_in_for_absent_ink(gate):
     assert "ROLE_HAS_NO_INK" in blocking_codes(gate(inked=inked))
 
 
+def test_ink_that_a_box_sets_aside_is_placed_on_the_verdict(gate):
+    drawing = table(without=["right_shelf"], roles={"right_shelf": {"box": [355, 160, 485, 205]}})
+    report = gate({"sheet": drawing}, light={"bracket": [(1200, 1000), (1200, 1360)]})
+    (said,) = (line for line in report.not_checked if "set aside" in line)
+    assert re.search(r'"right_shelf".* 3\d0 mm across at pixel \(420, 1[78]\d\)', said)
+    assert not any("set aside" in line for line in gate({"sheet": drawing}).not_checked)
+
+
 def test_a_box_of_solid_ink_cannot_fail(gate):
     blot = {f"blot{y}": [(500, y), (1900, y)] for y in range(700, 1300, 10)}
     drawing = table(without=["right_shelf"], roles={"right_shelf": {"box": [360, 190, 480, 210]}})

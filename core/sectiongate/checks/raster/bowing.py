@@ -29,18 +29,24 @@ def bowed(grey: Grey, trace: Points, found: Stroke, policy: RasterPolicy) -> Poi
     """The trace with arcs through its own points, where `found` is missing. None if no leg is the better."""
     legs = segments_of([trace])
     long = np.flatnonzero(norms(legs[:, 1] - legs[:, 0]) >= _SHORTEST_LEG_PX)[:_MOST_LEGS]
+    share = _INKED_SHARE
     if found.lines and len(long):
-        inner = np.linspace(legs[long, 0], legs[long, 1], 5, axis=1)[:, 1:-1].reshape(-1, 2)
+        # A dotted line has less.
+        x, y = nearest_pixels(np.concatenate(found.lines)).clip(0, np.subtract(grey.shape[::-1], 1)).T
+        share = min(share, 0.8 * np.mean(grey[y, x] < policy.ink_below_grey))
+        inner = np.linspace(legs[long, 0], legs[long, 1], 9, axis=1)[:, 1:-1].reshape(-1, 2)
         nearest = PixelIndex(as_set(nearest_pixels(np.concatenate(found.lines))))
-        misses = nearest.distances(nearest_pixels(inner)).reshape(-1, 3).max(axis=1) - 2
+        misses = nearest.distances(nearest_pixels(inner)).reshape(-1, 7).max(axis=1) - 2
         long = long[misses > policy.corridor_px + found.pen_px / 2 + 2]
-    arcs = {leg: arc for leg in long.tolist() if (arc := _inked_arc(grey, legs[leg], policy)) is not None}
+    arcs = {
+        leg: arc for leg in long.tolist() if (arc := _inked_arc(grey, legs[leg], share, policy)) is not None
+    }
     if not arcs:
         return None
     return np.concatenate([*(arcs.get(number, leg)[:-1] for number, leg in enumerate(legs)), trace[-1:]])
 
 
-def _inked_arc(grey: Grey, leg: Points, policy: RasterPolicy) -> Points | None:
+def _inked_arc(grey: Grey, leg: Points, share: float, policy: RasterPolicy) -> Points | None:
     clicks = (Window.around(end[None]).grown(policy.corridor_px).within(Window.of_image(grey)) for end in leg)
     if not all((click.cut(grey) < policy.ink_below_grey).any() for click in clicks):
         return None
@@ -55,7 +61,7 @@ def _inked_arc(grey: Grey, leg: Points, policy: RasterPolicy) -> Points | None:
     # Ink counts for less towards the corridor's edge, so that the best arc runs along its middle.
     best = (ink * (2 * policy.corridor_px - abs(lanes))).max(axis=2).sum(axis=1).argmax()
     arc: Points = points[best]
-    return arc if ink[best].any(axis=1).mean() >= _INKED_SHARE and abs(depths[best]) > 2 else None
+    return arc if ink[best].any(axis=1).mean() >= share and abs(depths[best]) > 2 else None
 
 
 def _arcs(leg: Points, depths_px: Floats) -> tuple[Points, Points]:

@@ -11,6 +11,7 @@ from sectiongate.checks.raster.pixels import (
     Points,
     Window,
     draw,
+    keys_of,
     label_pieces,
     near_pairs,
     nearest_pixels,
@@ -29,6 +30,8 @@ _SPECK_PX = 5
 # The pen, the margin and a loose hand, on both sides.
 _OUTLINE_SLACK_PX = 30
 _WIDEST_DOT_SPACING_PX = 48
+# More dots than this are speckle, or else long enough rows to be found as rows.
+_MOST_STRUNG = 400
 
 
 def heaviest_pen(ink: Mask, box: Window) -> int:
@@ -50,9 +53,21 @@ def heaviest_pen(ink: Mask, box: Window) -> int:
     return pen_px
 
 
-def without_lighter(ink: Mask, pen_px: int) -> Mask:
+def without_lighter(ink: Mask, drawn: Mask, pen_px: int) -> Mask:
     # A slanting line holds a smaller square than a level one of the same pen.
-    return opened(ink, round(0.6 * pen_px)) if pen_px > 1 else ink
+    if pen_px == 1:
+        return ink
+    heavy = opened(ink, round(0.6 * pen_px))
+    # Lighter lines leave crumbs where they cross or swell, in rows that would pass for dotted lines.
+    pixels, labels, low, high = _blots(heavy)
+    x, y = pixels.T
+    penned = np.bincount(labels, opened(drawn, pen_px)[y, x]) > 0
+    crumbs = pixels[(~penned & ((high - low).max(axis=1) <= _SPECK_PX))[labels]]
+    if not len(crumbs):
+        return heavy
+    pixels, labels, low, high = _blots(ink)
+    blots = labels[keys_of(pixels).searchsorted(keys_of(crumbs))]
+    return _without(heavy, crumbs[(high - low).max(axis=1)[blots] > 2 * _DOT_PX])
 
 
 def enclosing(ink: Mask, box: Window) -> Mask:
@@ -80,13 +95,18 @@ def without_specks(
     areas, sizes = np.bincount(labels), (high - low).max(axis=1) + 1
     round_dot = (sizes <= policy.widest_pen_px) & (areas > 0.55 * sizes**2)
     small = (round_dot | (sizes <= _DOT_PX)) & (sizes < box.long_side / 5)
+    middles = (low + high) / 2
+    if areas[small].sum() > 0.6 * np.count_nonzero(drawn) and len(segments := _strung(middles[small])):
+        kept, (x, y) = _without(ink, pixels[small[labels]]), draw(segments).T
+        kept[y, x] = True
+        x, y = nearest_pixels(middles).T
+        return kept, middles[small & ~kept[y, x]]
     lengths, breadths, _ = piece_spreads(pixels, labels)
     dashes = (lengths >= _DASH_PX) & (lengths > 1.7 * breadths)
     if dashes.sum() >= max(_DOTS_IN_A_ROW, len(areas) / 5):
         # Too many to be specks that touch. A short dash has a direction, and is joined by it.
         small &= ~dashes
     kept = _without(ink, pixels[small[labels]])
-    middles = (low + high) / 2
     lines, widths = _without(drawn, pixels[small[labels]]), np.sqrt(areas)
     # Dots that are heavier than the speckle are sought again without it, where they have more room.
     large = small & (widths > 0.7 * np.sort(widths[small])[-_DOTS_IN_A_ROW:].min(initial=np.inf))
@@ -109,6 +129,22 @@ def _without(ink: Mask, pixels: Pixels) -> Mask:
     kept = ink.copy()
     kept[pixels[:, 1], pixels[:, 0]] = False
     return kept
+
+
+def _strung(dots: Points) -> Floats:
+    """Segments from dot to dot, round any bend, if nearly every dot lies midway between just two others."""
+    nothing = np.empty((0, 2, 2))
+    if not _DOTS_IN_A_ROW <= len(dots) <= _MOST_STRUNG:
+        return nothing
+    apart = norms(dots[:, None] - dots)
+    nearest = np.argsort(apart, axis=1, kind="stable")[:, 1:4]
+    first, second, third = np.take_along_axis(apart, nearest, axis=1).T
+    spacing_px = min(np.median(second), _WIDEST_DOT_SPACING_PX)
+    if np.mean((first > 0.7 * spacing_px) & (second < 1.25 * spacing_px) & (third > 1.3 * first)) < 0.65:
+        return nothing
+    one, other = np.arange(len(dots)).repeat(2), nearest[:, :2].ravel()
+    mutual = (nearest[other, :2] == one[:, None]).any(axis=1) & (apart[one, other] < 1.4 * spacing_px)
+    return np.stack([dots[one[mutual]], dots[other[mutual]]], axis=1)
 
 
 def _dotted_lines(dots: Points, widths: Floats, lines: Mask) -> Floats:

@@ -11,7 +11,7 @@ import numpy as np
 
 from sectiongate.checks.raster.calibration import Transform
 from sectiongate.checks.raster.matching import Match
-from sectiongate.checks.raster.pixels import Floats, Points, closest_points, norms
+from sectiongate.checks.raster.pixels import REACH_PX, Floats, Points, closest_points, nearest_pixels, norms
 from sectiongate.checks.raster.placing import Placed
 from sectiongate.contract.drawings import RasterPolicy
 from sectiongate.evidence.drawings import LocalFault, millimetres
@@ -47,10 +47,15 @@ class Specimen(NamedTuple):
     samples: Points
 
     @classmethod
-    def of(cls, placed: Placed, match: Match, transform: Transform) -> "Specimen":
+    def of(cls, placed: Placed, match: Match, sound: Sequence[Match], transform: Transform) -> "Specimen":
+        """Without what the part's `sound` roles answer for, or one bolt could stand in for another."""
         ink, segments = match.reverse.pixels, placed.segments
         if len(segments) > _MOST_SEGMENTS:
             segments = segments[:: len(segments) // _MOST_SEGMENTS + 1]
+        for other in sound:
+            middles = nearest_pixels(segments.mean(axis=1).clip(-REACH_PX / 2, REACH_PX / 2))
+            free = other.ink.line.distances(middles) > 2 * _FITS_PX
+            segments = segments[free] if free.any() else segments
         samples = ink[np.linspace(0, len(ink) - 1, _SAMPLES).astype(int)]
         return cls(transform.to_mm(segments), transform.to_mm(samples.astype(float)))
 
@@ -65,9 +70,9 @@ def misplacement(specimens: Sequence[Specimen], mm_per_px: float) -> str:
     """One sentence that explains why all these parts are off their strokes, or "" if none does."""
     limit_mm, still = _FITS_PX * mm_per_px, np.zeros(2)
 
-    def fits_at(scale: Floats, shift: Floats) -> bool:
+    def fits_at(scale: Floats, shift: Floats, slack: float = 1) -> bool:
         return all(
-            norms(closest_points(samples, segments * scale + shift)[0] - samples).max() <= limit_mm
+            norms(closest_points(samples, segments * scale + shift)[0] - samples).max() <= slack * limit_mm
             for segments, samples in specimens
         )
 
@@ -77,7 +82,8 @@ def misplacement(specimens: Sequence[Specimen], mm_per_px: float) -> str:
         return ""
     for factor, units in _UNIT_FACTORS.items():
         for scale, words in ((1 / factor, "multiplied"), (factor, "divided")):
-            if fits_at(np.full(2, scale), still):
+            # No such factor comes near by chance, so the stroke may be a little longer than the part.
+            if fits_at(np.full(2, scale), still, slack=4):
                 return f"Wrong unit: the model is {words} by {factor:g}, as between {units}."
     mirrors = {"left to right": np.array([-1.0, 1.0]), "top to bottom": np.array([1.0, -1.0])}
     for words, mirror in mirrors.items():

@@ -39,10 +39,11 @@ def over_dots(pieces: list[Line], dots: Points, policy: RasterPolicy) -> list[Li
         for _ in range(2):
             while len(dots) and len(points) > 1:
                 ahead, steps = points[-1] - points[-min(len(points), _TANGENT_PX)], dots - points[-1]
-                reach_px = np.where(
-                    (steps * ahead).sum(axis=1) > 0.2 * norms(steps) * norms(ahead), norms(steps), np.inf
-                )
-                if reach_px.min() > policy.single_gap_px + pen_px:
+                cosines = (steps * ahead).sum(axis=1) / np.maximum(norms(steps) * norms(ahead), 1e-9)
+                # Heavy pens leave long gaps, which are leapt only straight ahead.
+                gap_px = np.maximum(policy.single_gap_px, 4 * pen_px * (cosines > 0.97)) + pen_px
+                reach_px = np.where((cosines > 0.2) & (norms(steps) <= gap_px), norms(steps), np.inf)
+                if reach_px.min() == np.inf:
                     break
                 dot, dots = dots[reach_px.argmin()], np.delete(dots, reach_px.argmin(), axis=0)
                 points = np.concatenate([points, _by_way_of(points[-1], (points[-1] + dot) / 2, dot)])
@@ -139,7 +140,9 @@ def _links(
     rounded = touching & (onward | ~corner)
     turns[rounded] = tips_px[one[rounded]]
     links: dict[int, tuple[int, Points]] = {}
-    possible = np.flatnonzero(onward | corner | touching)
+    # Or a member that ends on a hatch line would seem to leave the box with it.
+    lighter = (leaving[one] != leaving[other]) & (likeness < SAME_PEN)
+    possible = np.flatnonzero((onward | corner | touching) & ~lighter)
     for pair in possible[np.argsort(costs[possible].round(6), kind="stable")]:
         first, second = int(one[pair]), int(other[pair])
         if first not in links and second not in links:

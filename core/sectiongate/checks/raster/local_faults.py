@@ -6,7 +6,7 @@ import numpy as np
 
 from sectiongate.checks.raster.calibration import Transform
 from sectiongate.checks.raster.matching import Match, Side
-from sectiongate.checks.raster.pixels import Pixels, as_set, keys_of, label_pieces, main_axes, norms
+from sectiongate.checks.raster.pixels import Pixels, label_clusters, label_pieces, main_axes, norms
 from sectiongate.contract.drawings import RasterPolicy
 from sectiongate.evidence.drawings import FaultKind, LocalFault
 
@@ -43,9 +43,7 @@ def local_faults(match: Match, transform: Transform, policy: RasterPolicy) -> tu
 def _far_stretches(side: Side, limit_px: float) -> Iterator[tuple[Pixels, int]]:
     """Each stretch, and the position in `side` of its worst pixel."""
     far = np.flatnonzero(side.distances > limit_px)
-    cells = side.pixels[far] // _CELL_PX
-    distinct = as_set(cells)
-    labels = label_pieces(distinct)[keys_of(distinct).searchsorted(keys_of(cells))]
+    labels = label_clusters(side.pixels[far], _CELL_PX)
     worst_first = labels[np.argsort(-side.distances[far], kind="stable")]
     for label in list(dict.fromkeys(worst_first.tolist()))[:_MOST]:
         members = far[labels == label]
@@ -65,10 +63,11 @@ def _kind(match: Match, side: Side, stretch: Pixels, worst: int, policy: RasterP
             return "dent"
         length, width = (np.ptp((model * axis).sum(axis=1)) for axis in main_axes(model))
         return "chord" if width <= 3 and length > 4 * policy.worst_px else "dent"
-    if side is match.forward:
-        return "spur" if side.distances[norms(side.pixels - across) <= 8].size else "stray piece"
     pieces = label_pieces(side.pixels)
-    if side.distances[pieces == pieces[worst]].min() > policy.coverage_within_px:
+    apart = side.distances[pieces == pieces[worst]].min() > policy.coverage_within_px
+    if side is match.forward:
+        return "stray piece" if apart else "spur"
+    if apart:
         return "missing piece"
     at_end = any(norms(stretch - end).min() <= policy.coverage_within_px for end in match.ink.ends)
     return "short end" if at_end else "gap"

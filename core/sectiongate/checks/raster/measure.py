@@ -201,12 +201,24 @@ def _not_checked(table: _Table, page: Page, absent: list[str], unscored: list[st
         yield f'The anchors of drawing "{table.name}" say that its image is mirrored, and it was read so.'
     if partial := sorted({role.part or name for name, role in drawing.roles.items() if role.partial}):
         yield f"Compared with a drawing only along the strokes that their roles select: {listed(partial)}."
+    for name, stroke in page.strokes.items():
+        if stroke.set_aside and role_use(drawing, name) in ("holdout", "authority_diff"):
+            places = listed((_place(window, page) for window in stroke.set_aside), 3)
+            yield (
+                f'Ink in the box of role "{name}" of drawing "{table.name}" was set aside as a note or a '
+                f"lighter line, and not compared: {places}. If it belongs to the part, give it a trace."
+            )
     if absent:
         yield f"Roles left out in frames that neither have nor draw their part: {listed(absent)}."
     if unscored:
         yield f"Parts of some frames only, with no ink along them and no role: {listed(unscored)}."
     for part, reason in sorted(drawing.not_drawn.items()):
         yield f'"{part}" is not in drawing "{table.name}": {reason.rstrip(".")}.'
+
+
+def _place(window: Window, page: Page) -> str:
+    middle = (window.left + window.right) // 2, (window.top + window.bottom) // 2
+    return f"{millimetres(window.long_side * page.transform.mm_per_px)} across at pixel {middle}"
 
 
 def _overlay(

@@ -46,6 +46,9 @@ class Window(NamedTuple):
     def grown(self, margin: int) -> "Window":
         return Window(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
 
+    def moved(self, x: int, y: int) -> "Window":
+        return Window(self.left + x, self.top + y, self.right + x, self.bottom + y)
+
     def within(self, other: "Window") -> "Window":
         left, top = max(self.left, other.left), max(self.top, other.top)
         return Window(
@@ -159,6 +162,13 @@ def label_pieces(pixels: Pixels) -> Ints:
     numbers = np.cumsum(roots == np.arange(len(roots))) - 1
     labels: Ints = numbers[roots][np.cumsum(starts_run) - 1]
     return labels
+
+
+def label_clusters(pixels: Pixels, cell_px: int) -> Ints:
+    """As `label_pieces`, but pixels in neighbouring cells of this size are connected."""
+    cells = pixels // cell_px
+    distinct = as_set(cells)
+    return label_pieces(distinct)[keys_of(distinct).searchsorted(keys_of(cells))]
 
 
 def piece_extents(pixels: Pixels, labels: Ints) -> tuple[Pixels, Pixels]:

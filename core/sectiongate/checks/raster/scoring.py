@@ -53,7 +53,7 @@ def score_roles(
     for name in matches.keys() - failing.keys():
         floor_mm = detection_floor_mm(roles[name], matches[name], page.transform, passes)
         roles[name] = replace(roles[name], detection_floor_mm=floor_mm)
-    return roles | _diagnosed(roles, failing, page, parts, passes, policy), matches
+    return roles | _diagnosed(roles, matches, failing, page, parts, passes, policy), matches
 
 
 def _unmeasured(
@@ -123,6 +123,7 @@ def _measured(role: RoleEvidence, match: Match, placed: Placed, page: Page) -> R
 
 def _diagnosed(
     roles: dict[str, RoleEvidence],
+    matches: dict[str, Match],
     failing: dict[str, Match],
     page: Page,
     parts: Mapping[str, Placed],
@@ -130,9 +131,12 @@ def _diagnosed(
     policy: RasterPolicy,
 ) -> dict[str, RoleEvidence]:
     transform = page.transform
+    sound: dict[str, list[Match]] = {part: [] for part in parts}
+    for name in sorted(matches.keys() - failing.keys()):
+        sound[roles[name].part].append(matches[name])
     # A part that is mostly on its stroke has a local fault, which no move or scaling would mend.
     astray = {
-        name: Specimen.of(parts[roles[name].part], match, transform)
+        name: Specimen.of(parts[roles[name].part], match, sound[roles[name].part], transform)
         for name, match in failing.items()
         if np.mean(match.reverse.distances > policy.coverage_within_px) > 0.15
     }

@@ -78,13 +78,19 @@ def _read_strip(strip: Mask, places: Points, normals: Points, policy: RasterPoli
     if filled:
         inked = np.bincount(marks.stations, minlength=len(strip)) > 0
     else:
-        inked = _stands_out(strip, path, pen_px)
+        inked = _stands_out(_lanes(strip, path, pen_px), pen_px)
     drawn = bridged(inked, pen_px, policy)
     marks = marks.where(inked[marks.stations])
     if drawn.mean() < policy.inked_trace_share or not len(marks.stations):
         return None
     starts, ends = spans(drawn)
-    if not _is_penned(inked[starts[0] : ends[-1]], pen_px, policy):
+    # With hardly any other ink near them, a few dashes are enough.
+    near = abs(np.arange(strip.shape[1]) - path[:, None]) <= pen_px / 2 + _DOUBLE_LINE_PX
+    own_px = marks.widths[
+        (marks.widths <= pen_px + 1) & (abs(marks.lanes - path[marks.stations]) <= 1.5)
+    ].sum()
+    clean = inked.mean() > 0.4 and own_px > 0.8 * np.count_nonzero(strip & near)
+    if not clean and not _is_penned(inked[starts[0] : ends[-1]], pen_px, policy):
         return None
     centres = places + normals * (_centre_lanes(marks, len(strip)) - reach)[:, None]
     # Every third station is enough to draw from.
@@ -174,24 +180,32 @@ def _best_path(marks: _Marks, station_count: int, reach: int, corridor_px: int) 
     return path
 
 
-def _stands_out(strip: Mask, path: Floats, pen_px: float) -> Mask:
-    """The stations with ink on the path, in stretches where it has clearly more than the lanes beside it.
-
-    Hatching and speckle put as much ink on any parallel path, so they never pass for a stroke.
-    """
+def _lanes(strip: Mask, path: Floats, pen_px: float) -> Mask:
+    """The ink on the path, and then on parallel paths to one side and to the other, the nearest first."""
     count, lane_count = strip.shape
     wide = strip[:, :-2] | strip[:, 1:-1] | strip[:, 2:]
     aside = round(pen_px / 2) + 4 + 3 * np.arange(7)
     lanes = (np.round(path).astype(np.int64)[:, None] - 1 + [0, *aside, *-aside]).clip(0, lane_count - 3)
-    ink = wide.ravel().take(lanes + np.arange(count)[:, None] * wide.shape[1])
-    on_path: Mask = ink[:, 0]
-    stretch = min(count, max(_STRETCH, round(2 * _DASH_GAP_PENS * pen_px)))
-    starts = np.append(np.arange(0, count - stretch, _BLOCK), count - stretch)
+    ink: Mask = wide.ravel().take(lanes + np.arange(count)[:, None] * wide.shape[1])
+    return ink
+
+
+def _stands_out(ink: Mask, pen_px: float) -> Mask:
+    """The stations with ink on the path, in stretches where it has clearly more than the lanes beside it.
+
+    Hatching and speckle put as much ink on any parallel path, so they never pass for a stroke.
+    """
+    count, on_path = len(ink), ink[:, 0]
     dots = on_path & np.diff(on_path, prepend=False)
+    # A stretch must hold enough dots, however far apart they stand.
+    spacing_px = np.median(np.diff(np.flatnonzero(dots))) if dots.sum() > _FEWEST_DOTS else 0
+    dotted_px = (_FEWEST_DOTS + 1) * min(spacing_px, 2 * _DASH_GAP_PENS * pen_px) * (on_path.mean() < 0.4)
+    stretch = min(count, round(max(_STRETCH, 2 * _DASH_GAP_PENS * pen_px, dotted_px)))
+    starts = np.append(np.arange(0, count - stretch, _BLOCK), count - stretch)
     totals = np.pad(np.column_stack([dots, ink]).cumsum(axis=0, dtype=np.int32), ((1, 0), (0, 0)))
     sums = totals[starts + stretch] - totals[starts]
-    dot_counts, own, sides = sums[:, 0], sums[:, 1], np.sort(sums[:, 2:].reshape(-1, 2, len(aside)), axis=2)
-    usual = sides[:, :, len(aside) // 2]
+    dot_counts, own, sides = sums[:, 0], sums[:, 1], np.sort(sums[:, 2:].reshape(len(sums), 2, -1), axis=2)
+    usual = sides[:, :, sides.shape[2] // 2]
     strays = np.sort(abs(sides - usual[:, :, None]), axis=None)
     excess = own - usual.max(axis=1)
     # An all but unbroken line needs only one side on which specks would hardly ever line up so far.
@@ -210,7 +224,7 @@ def _is_penned(inked: Mask, pen_px: float, policy: RasterPolicy) -> bool:
     if len(lengths) == 1 or pen_px > 2 * _SPECK_PX or lengths[lengths >= _DASH_PX].sum() >= 0.3 * len(inked):
         return True
     # A pixel is added to each dot, since the dots of one line stand up to a pixel out of step.
-    signal = inked[:-1] | inked[1:]
+    signal = inked[:-1] | inked[1:] if inked.mean() < 0.5 else inked
     longest = min(len(signal) // 3, round(2 * _longest_gap(pen_px, policy)))
     share = signal.mean()
     likeness = np.array([(signal[:-lag] & signal[lag:]).mean() for lag in range(1, longest + 1)])
