@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PIL import Image, ImageDraw, ImageFont
 
 from sectiongate.checks.raster.boxes import read_box
 from sectiongate.checks.raster.pixels import Window
@@ -139,3 +140,22 @@ def test_a_faulty_member_is_not_explained_by_its_sound_twin():
 def test_an_extra_member_is_a_stray_piece_and_no_spur():
     role = judged(inked(OPENING), ROUND_THE_OPENING, OPENING, [(200, 100), (200, 140)])
     assert role.local_faults[0].kind == "stray piece"
+
+
+def test_a_short_rib_in_the_parts_pen_is_compared():
+    rib = [(250, 300), (250, 264)]
+    assert passes(with_member([rib], 4), ROUND_THE_OPENING, OPENING, rib)
+    assert not passes(with_member([rib], 4), ROUND_THE_OPENING, OPENING)
+
+
+def test_a_leader_that_ends_at_its_label_is_set_aside():
+    image = Image.fromarray(inked(OPENING, [(120, 60), (200, 180), (270, 180)], pen_px=1))
+    ImageDraw.Draw(image).text((208, 154), "R=4250", 0, ImageFont.load_default(18))
+    assert passes(np.asarray(image), ROUND_THE_OPENING, OPENING)
+    assert read_box(np.asarray(image), BOX, POLICY).set_aside
+
+
+def test_a_box_with_a_tiny_loop_among_its_lines(corpus):
+    grey = np.asarray(Image.open(corpus / "drawings" / "fi_road_sections_in_sheet.png").convert("L"))
+    box = Window(18, 407, 243, 621)
+    assert all(box.grown(4).holds(line).all() for line in read_box(grey, box, POLICY).lines)

@@ -55,6 +55,9 @@ def with_rings(stroke: Stroke, grey: Grey, box: Window, policy: RasterPolicy) ->
 
 def _ring_in(grey: Grey, box: Window, policy: RasterPolicy) -> Stroke | None:
     """The unbroken stroke along the most inked of the near circles that fill the box."""
+    width, height = np.subtract(box[2:], box[:2])
+    if abs(width - height) > 0.1 * box.long_side + 2 * _INSETS_PX.max():
+        return None
     low, high = box[:2] + _INSETS_PX[:, 0], box[2:] - _INSETS_PX[:, 1] - 1
     radii = (high - low) / 2
     fits = radii.min(axis=1) >= np.maximum(_SMALLEST_RADIUS_PX, 0.9 * radii.max(axis=1))

@@ -32,30 +32,27 @@ class Ruled(NamedTuple):
     ends: Points
     pen_px: float
     steady: bool  # no stretch is heavier, as the side that an extension line carries on would be
-
-    @property
-    def length_px(self) -> float:
-        return float(norms(self.ends[1] - self.ends[0]))
-
-    def band(self, shape: tuple[int, ...]) -> tuple[Ints, Ints]:
-        """The rows and columns of its ink."""
-        along = (self.ends[1] - self.ends[0]) / self.length_px
-        reach_px = self.pen_px / 2 + 0.6
-        lanes = np.linspace(-reach_px, reach_px, round(3 * reach_px) + 1)
-        return _sampled(self.ends[0], along, np.arange(-1, self.length_px + 1.5, 0.7), lanes, shape)
+    band: Ints  # its pixels in the flattened ink
 
 
-def _sampled(
-    origin: Points, along: Floats, stations: Floats, lanes: Floats, shape: tuple[int, ...]
-) -> tuple[Ints, Ints]:
+def _band(ends: Points, pen_px: float, shape: tuple[int, ...]) -> Ints:
+    length_px, reach_px = float(norms(ends[1] - ends[0])), pen_px / 2 + 0.6
+    lanes = np.linspace(-reach_px, reach_px, round(3 * reach_px) + 1)
+    along = (ends[1] - ends[0]) / length_px
+    return _sampled(ends[0], along, np.arange(-1, length_px + 1.5, 0.7), lanes, shape).ravel()
+
+
+def _sampled(origin: Points, along: Floats, stations: Floats, lanes: Floats, shape: tuple[int, ...]) -> Ints:
     x, y = (origin + 0.5 + stations[:, None] * along).T
     rows = (y[:, None] + lanes * along[0]).clip(0, shape[0] - 1)
     columns = (x[:, None] - lanes * along[1]).clip(0, shape[1] - 1)
-    return rows.astype(np.int64), columns.astype(np.int64)
+    flat: Ints = rows.astype(np.int64) * shape[1] + columns.astype(np.int64)
+    return flat
 
 
 def ruled_lines(ink: Mask, branches: Sequence[Branch]) -> list[Ruled]:
     """Each straight branch, carried on through its junctions for as long as the ink is unbroken."""
+    ink = np.ascontiguousarray(ink)
     found, taken = [], np.zeros_like(ink)
     for pixels, _ in sorted(branches, key=lambda branch: -len(branch.pixels)):
         if len(pixels) < _SHORTEST_PX:
@@ -63,7 +60,7 @@ def ruled_lines(ink: Mask, branches: Sequence[Branch]) -> list[Ruled]:
         if taken[pixels[:, 1], pixels[:, 0]].mean() > 0.8 or _bow_px(pixels[2:-2]) > 1.5 + len(pixels) / 200:
             continue
         if line := _grown(ink, pixels[2:-2]):
-            taken[line.band(ink.shape)] = True
+            taken.put(line.band, True)
             found.append(line)
     return found
 
@@ -81,7 +78,7 @@ def _grown(ink: Mask, seed: Pixels) -> Ruled | None:
     while True:
         # Each round looks only as far ahead as the direction so far can be trusted.
         stations = np.arange(-2.0 * length, 2 * length + 1)
-        strip = ink[_sampled(middle, along, stations, lanes, ink.shape)]
+        strip = ink.take(_sampled(middle, along, stations, lanes, ink.shape))
         on = strip[:, centre - 2 : centre + 3].sum(axis=1) > 0
         on[1:-1] |= on[:-2] & on[2:]
         starts, ends = spans(on)
@@ -108,7 +105,8 @@ def _grown(ink: Mask, seed: Pixels) -> Ruled | None:
             straight = np.mean(abs(((points[clean] - middle) * across).sum(axis=1)) > 0.9) < 0.1
             starts, ends = spans((widths > pen + 2) & (abs(offsets) <= 2))
             steady = bool((ends - starts).max(initial=0) < 2 * _SHORTEST_PX)
-            return Ruled(tips.round(4), float(widths[clean].mean() / 2), steady) if straight else None
+            tips, pen_px = tips.round(4), float(widths[clean].mean() / 2)
+            return Ruled(tips, pen_px, steady, _band(tips, pen_px, ink.shape)) if straight else None
         middle, length = tips.mean(axis=0), len(stations)
 
 
@@ -160,15 +158,14 @@ def _stand_alone(lines: Sequence[Ruled], ink: Mask, box: Window) -> bool:
 
 def wiped(ink: Mask, lines: Sequence[Ruled]) -> Mask:
     """The lines that they cross stay whole."""
-    bands = [line.band(ink.shape) for line in lines]
     rest = ink.copy()
-    for band in bands:
-        rest[band] = False
+    for line in lines:
+        rest.put(line.band, False)
     # What is left grows back into each band, just far enough to meet in its middle.
     reaches = [int(line.pen_px / 2 + 1.3) for line in lines]
     kept = rest.copy()
     for reach in sorted(set(reaches)):
         near = ink & ~eroded(np.pad(~rest, reach, constant_values=True), 2 * reach + 1)
-        for band in compress(bands, np.equal(reaches, reach)):
-            kept[band] |= near[band]
+        band = np.concatenate([line.band for line in compress(lines, np.equal(reaches, reach))])
+        kept.put(band[near.ravel()[band]], True)
     return ink & ~opened(~kept, 3)
