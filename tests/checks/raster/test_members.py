@@ -159,3 +159,9 @@ def test_a_box_with_a_tiny_loop_among_its_lines(corpus):
     grey = np.asarray(Image.open(corpus / "drawings" / "fi_road_sections_in_sheet.png").convert("L"))
     box = Window(18, 407, 243, 621)
     assert all(box.grown(4).holds(line).all() for line in read_box(grey, box, POLICY).lines)
+
+
+def test_a_heavy_pen_does_not_hide_a_short_end_where_the_line_leaves_its_box():
+    grey, role = inked([(0, 200), (500, 200)], pen_px=16), {"box": [100, 188, 400, 212]}
+    assert passes(grey, role, [(100, 200), (400, 200)])
+    assert not passes(grey, role, [(117, 200), (400, 200)])

@@ -113,23 +113,23 @@ def stretches(lines: list[Line], region: Window, policy: RasterPolicy) -> Iterat
     for points, pen_px, _ in lines:
         stays = bool(outside.holds(points).all())
         for start, end in zip(*spans(region.holds(points)), strict=True):
-            first = start + _leaving_px(points, start, end, pen_px, policy) if start else 0
+            first = start + _leaving_px(points, start, end, policy) if start else 0
             backwards = points[::-1], len(points) - end, len(points) - start
-            last = end - _leaving_px(*backwards, pen_px, policy) if end < len(points) else end
+            last = end - _leaving_px(*backwards, policy) if end < len(points) else end
             if last - first > 1:
                 yield Stretch(points[first:last], pen_px, np.ptp(points[first:last], axis=0), stays)
 
 
-def _leaving_px(line: Points, start: int, end: int, pen_px: float, policy: RasterPolicy) -> int:
+def _leaving_px(line: Points, start: int, end: int, policy: RasterPolicy) -> int:
     """How much to drop of a line that enters the box at `start`, as being the next part's.
 
-    That is up to a corner close by, if there is one, and otherwise the margin and half the pen.
+    That is up to a corner close by, if there is one, and otherwise the margin.
     """
     reach = round(min(SLIGHT_PX + _SKEW * (end - start), policy.overhang_share * (end - start)))
     cosines = straightness(line)[start : start + reach]
     if cosines.min(initial=1) < CORNER_COSINE:
         return int(cosines.argmin())
-    return min(policy.box_margin_px + max(policy.box_margin_px, int(pen_px / 2)), (end - start) // 4)
+    return min(2 * policy.box_margin_px, (end - start) // 4)
 
 
 def select(
