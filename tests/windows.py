@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import zlib
 from pathlib import Path
 
 from tests.support import ROOT, SHARED
@@ -27,6 +28,9 @@ CORE_TESTS = [
     "sources",
     "sturdiness",
 ]
+FOR_TESTS = (
+    "colorama hypothesis jsonschema markdown-it-py opencv-python-headless pytest scipy xlsxwriter xlwt"
+)
 ENVIRONMENT = os.environ | {
     "WINEPREFIX": str(HOME / "prefix"),
     "WINEDEBUG": "-all",
@@ -84,7 +88,8 @@ def set_up():
         "--target",
         PACKAGES,
     ]
-    if not (HOME / "ready").exists():
+    ready = HOME / f"ready-{zlib.crc32(FOR_TESTS.encode() + (ROOT / 'pyproject.toml').read_bytes())}"
+    if not ready.exists():
         shutil.rmtree(HOME, ignore_errors=True)
         call(
             "micromamba",
@@ -111,16 +116,6 @@ def set_up():
             "-ladvapi32",
             text=RANDOM_SOURCE,
         )
-        for_tests = [
-            "pytest",
-            "hypothesis",
-            "colorama",
-            "xlsxwriter",
-            "xlwt",
-            "jsonschema",
-            "opencv-python-headless",
-            "markdown-it-py",
-        ]
         call(
             *pip,
             "--platform",
@@ -129,11 +124,11 @@ def set_up():
             "3.11",
             "--only-binary=:all:",
             ROOT,
-            *for_tests,
+            *FOR_TESTS.split(),
         )
         call("wine", "wineboot", "-i")
         call("wine", "winecfg", "-v", "win10")
-        (HOME / "ready").touch()
+        ready.touch()
     call(*pip, "--no-deps", ROOT)
 
 

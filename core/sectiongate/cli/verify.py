@@ -22,7 +22,7 @@ def command(gate: Path, out: Path | None, approved: bool) -> None:
 
     result = verify(gate, out)
     if result.holds and result.report:
-        click.echo(f"The saved result holds.\n{summary(result.report)}")
+        click.echo(f"The saved result is fresh and intact. Its verdict:\n{summary(result.report)}")
     else:
         click.echo(
             printable(f"The saved result DOES NOT HOLD, so nothing counts as checked.\nScope: {result.scope}")
