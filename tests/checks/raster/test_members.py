@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageFont
 from sectiongate.checks.raster.boxes import read_box
 from sectiongate.checks.raster.pixels import Window
 from tests.checks.raster.drafting import POLICY, Drafted, ink_line, lengths_along, score, speckled
-from tests.checks.raster.test_hand_picked import (
+from tests.checks.raster.test_rough_roles import (
     ANCHORS,
     OPENING,
     ROUND_THE_OPENING,
