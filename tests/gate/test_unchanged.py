@@ -84,6 +84,17 @@ def test_a_change_is_measured(culvert, change):
     assert blocking_codes(check(culvert))
 
 
+@pytest.mark.parametrize("frame", ['frame = "main"', ""], ids=["stated", "the only one"])
+def test_a_picture_that_is_named_after_its_frame_is_watched(culvert, frame):
+    edit(culvert / "gate.toml", 'image = "drawing.png"', f'image = "scans [a]/{{frame}}.png"\n{frame}')
+    (scans := culvert / "scans [a]").mkdir()
+    shutil.copy(culvert / "drawing.png", scans / "main.png")
+    assert check(culvert).technical_pass
+    erase_the_pipe(culvert)
+    shutil.copy(culvert / "drawing.png", scans / "main.png")
+    assert blocking_codes(check(culvert))
+
+
 def test_decisions_and_comments_in_the_model_count(slab):
     check(slab)
     approve(slab, by="Checker")

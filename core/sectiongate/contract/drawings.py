@@ -92,6 +92,11 @@ class Role(Terms, rename={"class_": "class"}):
             yield Reference("part", self.part)
 
 
+def file_of(image: str) -> str:
+    """A drawing's `image` without its page."""
+    return re.sub(r"#\d{1,9}\Z", "", image)
+
+
 def _natural(name: str) -> tuple[str, str]:
     """Puts bolt_2 before bolt_10."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(9), name), name

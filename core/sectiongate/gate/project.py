@@ -1,9 +1,10 @@
 """A gate with its sources read: where every command starts."""
 
-import re
+import glob
 from pathlib import Path
 from typing import NamedTuple
 
+from sectiongate.contract.drawings import file_of
 from sectiongate.contract.load import load_gate
 from sectiongate.contract.policy import POLICY
 from sectiongate.contract.schema import Gate
@@ -47,8 +48,13 @@ def source_files(gate: Gate) -> list[Path]:
     """Each file that a source or a drawing could be read from."""
     contract = gate.contract
     names = [contract.source(name).path for name in contract.sources]
-    names += [re.sub(r"#\d+$", "", drawing.image) for drawing in contract.drawings.values()]
-    return list(dict.fromkeys(map(gate.file, names)))
+    files = list(map(gate.file, names))
+    for drawing in contract.drawings.values():
+        file = gate.file(file_of(drawing.image.replace("{frame}", drawing.frame or "{frame}")))
+        # Only the sources could name a lone frame, so every file that might be its picture counts.
+        matches = glob.glob(glob.escape(str(file)).replace("{frame}", "*"), include_hidden=True)  # noqa: PTH207
+        files += [file, *sorted(map(Path, matches))]
+    return list(dict.fromkeys(files))
 
 
 def has_own_checks(gate: Gate) -> bool:

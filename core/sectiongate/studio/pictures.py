@@ -1,6 +1,5 @@
 """The project's pictures, cut into tiles so that a large scan costs the browser no more than a small one."""
 
-import re
 from contextlib import suppress
 from io import BytesIO
 
@@ -8,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from sectiongate.checks.raster.page import read_role
-from sectiongate.contract.drawings import Drawing, Role
+from sectiongate.contract.drawings import Drawing, Role, file_of
 from sectiongate.contract.policy import POLICY
 from sectiongate.errors import GateError
 from sectiongate.files import stamp
@@ -106,8 +105,3 @@ class Gallery:
             problem = "a DXF drawing needs no anchors or traces: its roles name layers."
             raise GateError(image, problem, "Edit them under Contract text.")
         return open_drawing(sources.gate, sources, Drawing(image=image, dpi=dpi))
-
-
-def file_of(image: str) -> str:
-    """Without its page."""
-    return re.sub(r"#\d{1,9}\Z", "", image)

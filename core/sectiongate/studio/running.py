@@ -3,6 +3,7 @@
 from datetime import date
 from pathlib import Path
 
+from sectiongate.contract.drawings import file_of
 from sectiongate.contract.load import load_gate
 from sectiongate.contract.schema import Gate
 from sectiongate.errors import GateError
@@ -22,7 +23,6 @@ from sectiongate.sources.inputs import read_inputs
 from sectiongate.sources.library import Sources
 from sectiongate.studio.editing import Raw
 from sectiongate.studio.folder import Folder
-from sectiongate.studio.pictures import file_of
 
 
 def require_inside(gate: Gate, folder: Folder) -> list[Path]:
