@@ -123,6 +123,10 @@ class Parameter(Binding):
         return any(isinstance(choice, str) for choice in self.choices)
 
     @property
+    def is_count(self) -> bool:
+        return self.integer and self.unit == "none"
+
+    @property
     def confirms(self) -> tuple[Confirm, ...]:
         return self.confirm if isinstance(self.confirm, tuple) else (self.confirm,)
 

@@ -10,7 +10,7 @@ from sectiongate.evidence.report import Report
 from sectiongate.evidence.runs import Recording, Run
 from sectiongate.files import explained, write_atomically
 from sectiongate.gate.measuring import gather_evidence
-from sectiongate.gate.project import Project, decisions_path, project_of
+from sectiongate.gate.project import Project, project_of, standing_of, was_used
 from sectiongate.gate.regeneration import obtain_recording
 from sectiongate.gate.results import AnyPath, Results, results_of
 from sectiongate.gate.unchanged import fingerprint, note_run, repeat_run
@@ -54,7 +54,7 @@ def check(
             results.publish(*repeated)
             return repeated[0]
         project = project_of(loaded)
-        used_before = results.any_saved() or results_of(path).any_saved() or decisions_path(path).exists()
+        used_before = results.any_saved() or was_used(path)
         lock, is_new = hold_terms(
             lock_path(path), project.terms, may_write=not locked, used_before=used_before
         )
@@ -65,7 +65,7 @@ def check(
             if is_new:
                 mark_provisional(lock_path(path), lock)
             raise
-        report = judge(evidence, project.standing(lock))
+        report = judge(evidence, standing_of(loaded, lock))
         write_atomically(results.geometry, geometry := encode_recording(project.gate, project.inputs, runs))
         results.publish(report, views := results.views(report, overlays))
         if seen:

@@ -12,7 +12,7 @@ from sectiongate.evidence.decisions import DECISIONS_FORMAT, Decisions
 from sectiongate.evidence.inputs import Inputs
 from sectiongate.evidence.readings import Fault
 from sectiongate.files import read_stored
-from sectiongate.gate.results import AnyPath
+from sectiongate.gate.results import AnyPath, results_of
 from sectiongate.guard.lock import Lock, today
 from sectiongate.guard.terms import LockedTerms, drift, terms_of
 from sectiongate.guard.verdict import Standing
@@ -25,9 +25,6 @@ class Project(NamedTuple):
     sources: Sources
     inputs: Inputs
     terms: LockedTerms
-
-    def standing(self, lock: Lock) -> Standing:
-        return standing_of(self.gate, lock)
 
     def drift_faults(self, lock: Lock) -> tuple[Fault, ...]:
         lines = drift(lock.terms, self.terms)
@@ -64,6 +61,11 @@ def has_own_checks(gate: Gate) -> bool:
 
 def standing_of(gate: Gate, lock: Lock) -> Standing:
     return Standing(gate.contract.scope, POLICY, lock, read_decisions(gate.path), today())
+
+
+def was_used(contract_path: Path) -> bool:
+    """Whether results or decisions lie beside the contract."""
+    return results_of(contract_path).any_saved() or decisions_path(contract_path).exists()
 
 
 def decisions_path(contract_path: Path) -> Path:

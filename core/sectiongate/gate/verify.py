@@ -11,7 +11,7 @@ from sectiongate.evidence.readings import Fault
 from sectiongate.evidence.report import REPORT_FORMAT, Finding, Report
 from sectiongate.files import hash_value, read_bytes
 from sectiongate.gate.measuring import gather_evidence
-from sectiongate.gate.project import Project, open_project
+from sectiongate.gate.project import Project, open_project, standing_of
 from sectiongate.gate.results import AnyPath, Results, results_of
 from sectiongate.geometry.curves import Frame
 from sectiongate.guard.claim_rules import claim_faults
@@ -84,7 +84,7 @@ def verify_project(
         )
     if saved is None or lock is None:
         return Verification(scope, findings_of(faults))
-    standing, basis = project.standing(lock), saved.evidence.basis
+    standing, basis = standing_of(project.gate, lock), saved.evidence.basis
     claims = claim_faults(saved, standing)
     current = replace(basis, terms_hash=hash_value(project.terms), sources=project.inputs.sources)
     if changes := stale_faults(basis, current):

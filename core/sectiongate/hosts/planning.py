@@ -55,7 +55,7 @@ def _contract_data(project: Project) -> dict[str, Any]:
         ],
         "framesFromModel": bool(contract.lofts) and not (contract.frames or contract.parameters),
         "units": {name: inner_unit(parameter.unit) for name, parameter in contract.parameters.items()},
-        "counts": [name for name, p in contract.parameters.items() if p.integer and p.unit == "none"],
+        "counts": [name for name, p in contract.parameters.items() if p.is_count],
         "parts": sorted({*contract.parts, *named}),
         "revit": msgspec.structs.replace(
             revit, parameters={name: revit.parameter(name) for name in contract.parameters}

@@ -48,8 +48,7 @@ class PythonProgram:
         file, _, self._function = str(gate.contract.geometry.python).rpartition(":")
         self._gate, self._processes, self._cleanup, self._path = gate, processes, cleanup, gate.file(file)
         self._stations = {frame.name: frame.station_mm for frame in inputs.frames}
-        parameters = gate.contract.parameters.items()
-        self._counts = [name for name, terms in parameters if terms.integer and terms.unit == "none"]
+        self._counts = [name for name, terms in gate.contract.parameters.items() if terms.is_count]
         self._idle: SimpleQueue[tuple[Process, IO[bytes]]] = SimpleQueue()
         self.code = imported_files(self._path)
         self.data: list[Path] = []

@@ -13,7 +13,7 @@ from sectiongate.contract.schema import Gate
 from sectiongate.errors import GateError
 from sectiongate.evidence.inputs import Inputs
 from sectiongate.evidence.runs import Case
-from sectiongate.files import hash_bytes, hash_value
+from sectiongate.files import hash_bytes, hash_value, stamp
 from sectiongate.models.hashes import hash_model_file
 from sectiongate.version import __version__
 
@@ -47,11 +47,7 @@ class FinishedCases:
                 folders[:] = sorted(n for n in folders if n[0] != "." and Path(folder, n) != self._folder)
                 yield from (Path(folder, name) for name in sorted(names))
 
-        stamps = {}
-        for path in islice(files(), _MOST_FILES_WATCHED):
-            with suppress(OSError):
-                stat = path.stat()
-                stamps[str(path)] = (stat.st_size, stat.st_mtime_ns)
+        stamps = {str(path): seen for path in islice(files(), _MOST_FILES_WATCHED) if (seen := stamp(path))}
         stamps.pop(str(self._gate.path), None)
         return stamps
 
@@ -67,7 +63,7 @@ class FinishedCases:
             files = {self._gate.file(name): known for name, known in entry.model_hashes.items()}
             if (
                 hash_bytes(entry.snapshot) == entry.snapshot_hash
-                and all(self._at_start.get(name, stamp) == stamp for name, stamp in entry.stamps.items())
+                and all(self._at_start.get(name, then) == then for name, then in entry.stamps.items())
                 and all(hash_model_file(file) == known for file, known in files.items())
             ):
                 return entry.snapshot, entry.snapshot_hash, list(files)

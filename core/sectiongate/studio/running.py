@@ -10,7 +10,7 @@ from sectiongate.errors import GateError
 from sectiongate.evidence.report import Report
 from sectiongate.files import stamp
 from sectiongate.gate.drafting.trials import run_baseline
-from sectiongate.gate.project import decisions_path, open_project, read_decisions
+from sectiongate.gate.project import decisions_path, open_project, read_decisions, was_used
 from sectiongate.gate.regeneration import obtain_recording
 from sectiongate.gate.results import results_of
 from sectiongate.gate.verify import verify_project
@@ -71,7 +71,7 @@ def unaccepted_changes(path: Path, folder: Folder) -> list[str]:
     """What needs a reason before the saved contract can be checked."""
     require_inside(load_gate(path), folder)
     project, lock = open_project(path), read_lock(lock_path(path))
-    used_before = results_of(path).any_saved() or decisions_path(path).exists()
+    used_before = was_used(path)
     if lock is None:
         return ["The lock is missing, though this gate has been checked before."] if used_before else []
     return [] if lock.provisional and not used_before else drift(lock.terms, project.terms)
